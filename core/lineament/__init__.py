@@ -1,0 +1,3 @@
+"""Forensic facial comparison."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Detection, landmarks, pose and quality."""

@@ -1,0 +1,1 @@
+"""The morphable model, camera, renderer and texture."""

@@ -1,0 +1,1 @@
+"""The store that fetches, verifies and caches third-party models."""

@@ -1,0 +1,1 @@
+"""Four ways from photographs to a textured head."""

@@ -1,0 +1,22 @@
+"""What a reconstruction method returns."""
+
+from dataclasses import dataclass
+
+from lineament.head.camera import Camera
+from lineament.head.head import Head
+
+METHODS = ("landmark", "photometric", "regressor", "hierarchical")
+TITLES = {
+    "landmark": "Landmark fit (after EOS)",
+    "photometric": "Photometric fit (after NextFace)",
+    "regressor": "Regressor (after 3DDFA_V2)",
+    "hierarchical": "Hierarchical fit (after HRN)",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Reconstruction(Head):
+    method: str
+    cameras: tuple[Camera, ...]  # one for each photograph
+    landmark_error_mm: float  # how far the head's landmarks lie from the photographs', root mean square
+    poor_fit: str | None  # why the head should not be relied on, if so

@@ -1,0 +1,1 @@
+"""Invented people and simulated cameras."""

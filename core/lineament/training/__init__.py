@@ -1,0 +1,1 @@
+"""Makes every learned file that ships."""
