@@ -1,0 +1,3 @@
+from lineament_app.cli import main
+
+raise SystemExit(main())
