@@ -1,0 +1,1 @@
+"""From faces to scores, their fusion and a likelihood ratio."""

@@ -1,0 +1,94 @@
+"""What a comparison returns. Case files store it, so it needs no heavy library."""
+
+from dataclasses import dataclass
+
+from lineament.reconstruction.result import METHODS, TITLES
+from lineament.records import Record
+
+SYSTEMS = ("baseline", *METHODS)
+SCORE_NAMES = (*SYSTEMS, "fused")
+SCORE_TITLES = {"baseline": "2D baseline", **TITLES, "fused": "Fused"}
+INDICATIVE = "indicative: not validated on real CCTV"
+SAME_PERSON = "the probe shows the person in the mugshot"
+LOOK_ALIKE = "the probe shows someone else who looks like the person in the mugshot"
+VERBAL_SCALE = (  # each row holds up to this LR
+    (2.0, "no support"),
+    (10.0, "weak support"),
+    (100.0, "moderate support"),
+    (1e3, "moderately strong support"),
+    (1e4, "strong support"),
+    (1e6, "very strong support"),
+    (float("inf"), "extremely strong support"),
+)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One measure of the images, beside the range that the calibration was validated on."""
+
+    title: str  # "Probe: eye distance"
+    unit: str  # "px", "°" or ""
+    value: float
+    low: float | None  # None: no limit on this side
+    high: float | None
+
+    @property
+    def met(self) -> bool:
+        return (self.low is None or self.value >= self.low) and (self.high is None or self.value <= self.high)
+
+    @property
+    def value_text(self) -> str:
+        return self._with_unit(self.value)
+
+    @property
+    def range_text(self) -> str:
+        if self.low is None:
+            return "any" if self.high is None else f"at most {self._with_unit(self.high)}"
+        if self.high is None:
+            return f"at least {self._with_unit(self.low)}"
+        return f"{self._with_unit(self.low)} to {self._with_unit(self.high)}"
+
+    def _with_unit(self, number: float) -> str:
+        return {"px": f"{number:.1f} px", "°": f"{round(number)}°"}.get(self.unit, f"{number:.2f}")
+
+
+@dataclass(frozen=True)
+class ComparisonResult(Record):
+    scores: dict[str, float]  # one for each of SCORE_NAMES; higher is more alike
+    log10_lr: float | None
+    withheld: str | None  # why there is no LR, in whole sentences
+    log10_lr_bounds: tuple[float, float] | None  # the least and most that the calibration data supports (ELUB)
+    conditions: tuple[Condition, ...]
+    caveat: str | None  # INDICATIVE for a calibration on simulated cameras: show it wherever the LR appears
+    verbal_strength: str | None  # a sentence; only with a calibration on real data
+    recogniser: str
+    fusion: str
+    calibration: str | None  # its name
+    hashes: dict[str, str]  # SHA-256 of the weights and the calibration
+    propositions: tuple[str, str] = (SAME_PERSON, LOOK_ALIKE)
+
+    @property
+    def indicative(self) -> bool:
+        return self.caveat is not None
+
+    @property
+    def lr_text(self) -> str:
+        """The LR as it is shown, with its caveat."""
+        if self.log10_lr is None:
+            return "not given"
+        return format_lr(self.log10_lr) + (f" ({self.caveat})" if self.caveat else "")
+
+
+def format_lr(log10_lr: float) -> str:
+    """Two significant figures: "1,200", "3.4", "1/56"."""
+    rounded = float(f"{10 ** abs(log10_lr):.2g}")
+    text = f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:g}"
+    return f"1/{text}" if log10_lr < 0 and rounded > 1 else text
+
+
+def verbal_strength(log10_lr: float) -> str:
+    words = next(words for most, words in VERBAL_SCALE if 10 ** abs(log10_lr) <= most)
+    if words == VERBAL_SCALE[0][1]:
+        return "The score gives no support to either proposition over the other."
+    favoured, other = (SAME_PERSON, LOOK_ALIKE) if log10_lr > 0 else (LOOK_ALIKE, SAME_PERSON)
+    return f"The score gives {words} to the proposition that {favoured}, rather than that {other}."

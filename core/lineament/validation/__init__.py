@@ -1,0 +1,1 @@
+"""Data sets, protocols and error rates."""
