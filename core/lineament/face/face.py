@@ -46,7 +46,9 @@ class Face:
     def five_points_px(self) -> Floats:
         """Eye centres, nose tip and mouth corners, image left first."""
         points = self.landmarks_px
-        return np.vstack([points[LEFT_EYE].mean(0), points[RIGHT_EYE].mean(0), points[[NOSE_TIP, LEFT_MOUTH, RIGHT_MOUTH]]])
+        return np.vstack(
+            [points[LEFT_EYE].mean(0), points[RIGHT_EYE].mean(0), points[[NOSE_TIP, LEFT_MOUTH, RIGHT_MOUTH]]]
+        )
 
 
 @dataclass(frozen=True, eq=False)

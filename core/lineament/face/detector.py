@@ -1,0 +1,88 @@
+"""Proposes faces with MediaPipe's full-range BlazeFace, on tiles at several scales."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy.special import expit
+
+from lineament.arrays import Floats, Rgb
+from lineament.face.crop import square_transform, transformed, warp
+from lineament.models.tflite import run_tflite
+
+TILE_PX = 192
+LEAST_BOX_PX = 28  # in a tile; a box is about 2.5 eye distances wide
+SCALE_STEP = 2.2
+OVERLAP_PX = 60  # holds a box that is too small for the next coarser scale
+LEAST_SCORE = 0.3
+FLAT_RANGE = 12  # grey levels: a tile with less contrast holds no face
+ANCHORS_PX = (np.mgrid[:48, :48][::-1].reshape(2, -1).T + 0.5) * 4 - 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    centre_px: Floats
+    side_px: float
+    roll_rad: float
+    score: float
+
+
+def whole_image_proposals(pixels: Rgb) -> list[Proposal]:
+    """The image in one tile, then again with a margin, without which a face that fills it is missed."""
+    height, width = pixels.shape[:2]
+    centre_px = np.array([width - 1, height - 1]) / 2
+    proposals = []
+    fields_px = [max(width, height), 1.8 * max(width, height)]
+    if fields_px[-1] < 0.6 * TILE_PX:
+        fields_px.append(0.75 * TILE_PX)  # a tiny face looks most like one when it is hardly enlarged
+    for field_px in fields_px:
+        transform = square_transform(centre_px, field_px, 0.0, TILE_PX)
+        proposals += _in_tile(warp(pixels, transform, TILE_PX, cv2.BORDER_CONSTANT), transform)
+    return proposals
+
+
+def finer_scales(pixels: Rgb, least_side_px: float) -> list[float]:
+    """Enlargements, coarse to fine, that bring every face down to this size into the detector's range."""
+    whole, finest = TILE_PX / max(pixels.shape[:2]), LEAST_BOX_PX / least_side_px
+    count = max(int(np.ceil(np.log(finest / whole) / np.log(SCALE_STEP))), 0)
+    return np.geomspace(whole, finest, count + 1)[1:].tolist()
+
+
+def tiled_proposals(pixels: Rgb, scale: float) -> Iterator[list[Proposal]]:
+    """Yields each tile's proposals."""
+    starts = []
+    for length_px in pixels.shape[:2]:
+        spare_px = max(length_px * scale - TILE_PX, 0)
+        starts.append(np.linspace(0, spare_px, int(np.ceil(spare_px / (TILE_PX - OVERLAP_PX))) + 1))
+    for top in starts[0]:
+        for left in starts[1]:
+            transform = np.array([[scale, 0, -left], [0, scale, -top]])
+            tile = warp(pixels, transform, TILE_PX, cv2.BORDER_CONSTANT)
+            yield _in_tile(tile, transform) if np.ptp(tile[..., 1]) > FLAT_RANGE else []
+
+
+def distinct(proposals: list[Proposal]) -> list[Proposal]:
+    """The best of each group that covers one face."""
+    kept: list[Proposal] = []
+    for proposal in sorted(proposals, key=lambda proposal: -proposal.score):
+        if not any(overlap(proposal, other) for other in kept):
+            kept.append(proposal)
+    return kept
+
+
+def overlap(first: Proposal, second: Proposal) -> bool:
+    return bool(np.abs(first.centre_px - second.centre_px).max() < 0.45 * max(first.side_px, second.side_px))
+
+
+def _in_tile(tile: Rgb, transform: Floats) -> list[Proposal]:
+    boxes, logits = run_tflite("detector", tile * np.float32(1 / 127.5) - 1)
+    scores = expit(logits[:, 0])
+    to_image = cv2.invertAffineTransform(transform)
+    proposals = []
+    for anchor in np.flatnonzero(scores > LEAST_SCORE):
+        box = boxes[anchor]
+        centre_px = transformed(ANCHORS_PX[anchor] + box[:2], to_image)
+        roll_rad = np.arctan2(box[7] - box[5], box[6] - box[4])
+        proposals.append(Proposal(centre_px, float(box[2:4].max() * to_image[0, 0]), roll_rad, float(scores[anchor])))
+    return distinct(proposals)

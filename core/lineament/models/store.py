@@ -1,0 +1,115 @@
+"""Keeps verified copies of the built-in models in the user's cache."""
+
+import hashlib
+import os
+import tarfile
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import RLock
+
+from platformdirs import user_cache_path
+
+from lineament.errors import LineamentError
+from lineament.models.download import download_archive
+from lineament.models.manifest import Archive, Model, archives
+from lineament.progress import SILENT, Progress
+
+_lock = RLock()
+_verified: set[Path] = set()
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("LINEAMENT_CACHE") or user_cache_path("lineament"))
+
+
+def model_hashes() -> dict[str, str]:
+    return {model.name: model.sha256 for archive in archives() for model in archive.models}
+
+
+def missing_models() -> list[str]:
+    """Those that are absent or damaged."""
+    return [model.name for archive in archives() for model in archive.models if not _is_sound(model)]
+
+
+def model_file(name: str, progress: Progress = SILENT) -> Path:
+    """The model's verified file. One that is absent or damaged is fetched."""
+    archive, model = next((archive, model) for archive in archives() for model in archive.models if model.name == name)
+    with _lock:
+        if not _is_sound(model):
+            with _scratch_folder() as scratch:
+                _unpack(archive, download_archive(archive, Path(scratch), progress))
+    return _path(model)
+
+
+def ensure_models(progress: Progress = SILENT) -> None:
+    names = list(model_hashes())
+    for done, name in enumerate(names):
+        model_file(name, progress.part(done / len(names), (done + 1) / len(names)))
+
+
+def import_models(folder: Path) -> list[str]:
+    """Takes the models from a folder of their archives or files, whatever they are called. Returns their names."""
+    if not folder.is_dir():
+        raise LineamentError(f"{folder}: not a folder.")
+    files = {_sha256(path): path for path in folder.rglob("*") if path.is_file()}
+    imported = []
+    with _lock:
+        for archive in archives():
+            for model in archive.models:
+                if model.sha256 in files:
+                    _keep(model, files[model.sha256].read_bytes())
+                elif archive.sha256 in files:
+                    _keep(model, _read_member(files[archive.sha256], model))
+                else:
+                    continue
+                imported.append(model.name)
+    if not imported:
+        raise LineamentError(f"{folder}: holds none of the models. Make such a folder with 'lineament models export'.")
+    return imported
+
+
+def _path(model: Model) -> Path:
+    return cache_folder() / "models" / f"{model.name}-{model.sha256[:12]}"
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _is_sound(model: Model) -> bool:
+    path = _path(model)
+    if path not in _verified and path.is_file() and _sha256(path) == model.sha256:
+        _verified.add(path)
+    return path in _verified
+
+
+def _scratch_folder() -> TemporaryDirectory[str]:
+    """Beside the models, so that a finished file moves into place in one step."""
+    (cache_folder() / "models").mkdir(parents=True, exist_ok=True)
+    return TemporaryDirectory(dir=cache_folder())
+
+
+def _read_member(archive_file: Path, model: Model) -> bytes:
+    if model.member is None:
+        return archive_file.read_bytes()
+    if tarfile.is_tarfile(archive_file):
+        with tarfile.open(archive_file) as tar:
+            member = tar.extractfile(model.member)
+            return member.read() if member else b""
+    return zipfile.Path(archive_file, model.member).read_bytes()
+
+
+def _unpack(archive: Archive, archive_file: Path) -> None:
+    for model in archive.models:
+        _keep(model, _read_member(archive_file, model))
+
+
+def _keep(model: Model, content: bytes) -> None:
+    if hashlib.sha256(content).hexdigest() != model.sha256:
+        raise LineamentError(f"The {model.name} model does not have its published SHA-256, so it was not kept.")
+    with _scratch_folder() as scratch:
+        draft = Path(scratch) / model.name
+        draft.write_bytes(content)
+        draft.replace(_path(model))
