@@ -13,5 +13,9 @@ def decode_photograph(content: bytes, name: str) -> Photograph:
     return Photograph(name, np.asarray(ImageOps.exif_transpose(Image.open(BytesIO(content))).convert("RGB")))
 
 
+def read_image_file(path: Path) -> bytes:
+    return path.read_bytes()
+
+
 def read_photograph(path: Path) -> Photograph:
-    return decode_photograph(path.read_bytes(), path.name)
+    return decode_photograph(read_image_file(path), path.name)

@@ -1,0 +1,1 @@
+"""The case file, its audit log and the examiner's worksheet."""

@@ -1,0 +1,61 @@
+"""The entries of the append-only audit log, and the hash that chains them."""
+
+import csv
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, fields
+from datetime import UTC, datetime
+from io import StringIO
+from pathlib import Path
+
+from lineament.files import write_whole
+
+
+def sha256_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int  # from 1
+    time: str  # ISO 8601, UTC, by the computer's own clock
+    actor: str
+    action: str  # such as "exhibit added"; also the kind of the entry's record
+    subject: str  # such as "R1" or "C2", or empty
+    summary: str
+    software: str
+    record_sha256: str  # of what the action stored, or empty
+    previous: str  # the hash of the entry before; in the first entry, the case's random identifier
+    hash: str = ""
+
+    @property
+    def true_hash(self) -> str:
+        """What `hash` must be."""
+        return sha256_of(json.dumps(astuple(self)[:-1], separators=(",", ":")).encode())
+
+
+@dataclass(frozen=True)
+class ChainHead:
+    """Fixes a whole case up to one entry."""
+
+    case_id: str
+    entries: int
+    hash: str
+
+
+def export_log(entries: Iterable[Entry], path: Path) -> None:
+    """Writes the log as CSV for a spreadsheet."""
+    text = StringIO()
+    table = csv.writer(text)
+    table.writerow(field.name for field in fields(Entry))
+    table.writerows(map(_never_a_formula, map(str, astuple(entry))) for entry in entries)
+    write_whole(path, text.getvalue().encode("utf-8-sig"))
+
+
+def _never_a_formula(cell: str) -> str:
+    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

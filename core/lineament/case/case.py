@@ -1,0 +1,331 @@
+"""A case: its exhibits, what was computed from them, what the examiner found, and the log of it all."""
+
+import getpass
+import json
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+
+from lineament import __version__
+from lineament.case import contents
+from lineament.case.audit import ChainHead, Entry, now
+from lineament.case.codec import Blob, Blobs, Value, decode, encode, keep
+from lineament.case.contents import ChosenCalibration, ChosenFace, Comparison, Details, Exhibit, Role, StoredHead
+from lineament.case.integrity import log_faults
+from lineament.case.storage import Damaged, Storage
+from lineament.case.worksheet import Findings
+from lineament.errors import LineamentError
+from lineament.evidence.images import decode_photograph, read_image_file
+from lineament.evidence.photograph import Photograph
+from lineament.face.face import Face, Portrait
+from lineament.recognition.result import ComparisonResult
+from lineament.reconstruction.result import METHODS, TITLES, Reconstruction
+from lineament.validation.summary import ValidationSummary
+
+SUFFIX = ".lineament"
+
+
+class Case:
+    """Safe to call from any thread. Each change is on the disk, with its log entry, when its method returns.
+
+    Exhibits and comparisons are named by their labels. Nothing is ever replaced: the latest record counts.
+    """
+
+    def __init__(self, storage: Storage) -> None:
+        self._storage, self.path = storage, storage.path
+        try:
+            head, self._entries, records = storage.snapshot()
+            if faults := log_faults(head, self._entries, records):
+                raise Damaged(f"{self.path}: the case has been altered. {faults[0]} Run 'lineament verify' on it.")
+        except LineamentError:
+            storage.close()
+            raise
+        self._bodies = {number: body for number, (_, body) in records.items()}
+        self._index: dict[tuple[str, str | None], list[Entry]] = {}
+        for entry in self._entries:
+            self._note(entry)
+        self._record: Any = lru_cache(4096)(self._read)
+        self.photograph = lru_cache(4)(self._photograph)
+
+    @classmethod
+    def create(cls, path: Path) -> Self:
+        return cls(Storage(path, create=True))
+
+    @classmethod
+    def open(cls, path: Path, *, read_only: bool = False) -> Self:
+        """Only one Lineament at a time can have a case open for writing."""
+        return cls(Storage(path, read_only=read_only))
+
+    @classmethod
+    def open_or_create(cls, path: Path) -> Self:
+        return cls.open(path) if path.exists() else cls.create(path)
+
+    def close(self) -> None:
+        self._storage.close()
+        self.photograph.cache_clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    # The log
+
+    @property
+    def entries(self) -> list[Entry]:
+        return list(self._entries)
+
+    @property
+    def head(self) -> ChainHead:
+        last = self._entries[-1]
+        return ChainHead(self._entries[0].previous, last.number, last.hash)
+
+    def entry(self, number: int) -> Entry:
+        return self._entries[number - 1]
+
+    def latest(self, action: str, subject: str | None = None) -> Entry | None:
+        return next(reversed(self._logged(action, subject)), None)
+
+    def log(self, action: str, summary: str, subject: str = "") -> Entry:
+        """Logs an action that stores nothing else."""
+        return self._append(action, subject, summary)
+
+    # Details
+
+    @property
+    def details(self) -> Details:
+        entry = self.latest(contents.DETAILS_SET)
+        return self._record(Details, entry.number) if entry else Details()
+
+    def set_details(self, details: Details) -> None:
+        before = self.details
+        if changed := [f.name for f in fields(Details) if getattr(details, f.name) != getattr(before, f.name)]:
+            self._append(contents.DETAILS_SET, "", "Changed: " + ", ".join(changed).replace("_", " "), details)
+
+    # Exhibits
+
+    def exhibits(self, role: Role | None = None, *, with_withdrawn: bool = False) -> list[Exhibit]:
+        added = (self._record(Exhibit, entry.number) for entry in self._logged(contents.EXHIBIT_ADDED))
+        return [e for e in added if role in (None, e.role) and (with_withdrawn or not self.withdrawal(e.label))]
+
+    def exhibit(self, label: str) -> Exhibit:
+        if entry := self.latest(contents.EXHIBIT_ADDED, label):
+            return self._record(Exhibit, entry.number)
+        raise LineamentError(f"{self.path}: there is no exhibit {label}.")
+
+    def references(self) -> list[Exhibit]:
+        """The main photograph of each reference."""
+        return [exhibit for exhibit in self.exhibits("reference") if exhibit.main == exhibit.label]
+
+    def photographs_of(self, reference: str) -> list[Exhibit]:
+        """All photographs of one reference, the main one first."""
+        return [exhibit for exhibit in self.exhibits("reference") if exhibit.main == reference]
+
+    def add_exhibit(self, path: Path, role: Role, *, source: str = "", handler: str = "", main: str = "") -> Exhibit:
+        """Refuses a file that cannot be decoded. With `main`, adds another photograph of that reference's person."""
+        content = read_image_file(path)
+        decode_photograph(content, path.name)
+        blobs: Blobs = {}
+        blob, handler = keep(content, "file", blobs), handler or self.details.examiner or getpass.getuser()
+        with self._storage.lock:
+            label = f"{role[0].upper()}{len(self.exhibits(role, with_withdrawn=True)) + 1}"
+            main, source = self.exhibit(main).main if main else label, source or str(path.absolute())
+            exhibit = Exhibit(label, role, path.name, blob, len(content), source, handler, now(), main)
+            self._append(contents.EXHIBIT_ADDED, label, f"{path.name}, SHA-256 {blob.sha256}", exhibit, blobs)
+        return exhibit
+
+    def withdraw_exhibit(self, label: str, reason: str) -> None:
+        """Sets aside an exhibit added by mistake. It stays in the file and the report, as do its comparisons."""
+        for exhibit in self.exhibits():
+            if label in (exhibit.label, exhibit.main):
+                self.log(contents.EXHIBIT_WITHDRAWN, reason, exhibit.label)
+
+    def withdrawal(self, label: str) -> Entry | None:
+        return self.latest(contents.EXHIBIT_WITHDRAWN, label)
+
+    def content(self, label: str) -> bytes:
+        """The exhibit's file, checked against its hash."""
+        return self._storage.blob(self.exhibit(label).sha256)
+
+    def _photograph(self, label: str) -> Photograph:
+        return decode_photograph(self.content(label), self.exhibit(label).name)
+
+    # Faces
+
+    def choose_face(self, label: str, face: Face, number: int = 1, faces_found: int = 1) -> None:
+        summary = f"Face {number} of {faces_found}, counting from the left"
+        if face.moved_landmarks:
+            summary += "; landmarks placed by hand: " + ", ".join(map(str, face.moved_landmarks))
+        self._append(contents.FACE_CHOSEN, self.exhibit(label).label, summary, ChosenFace(face, number, faces_found))
+
+    def chosen_face(self, label: str) -> ChosenFace | None:
+        entry = self.latest(contents.FACE_CHOSEN, label)
+        return self.face_at(entry.number) if entry else None
+
+    def face_at(self, entry: int) -> ChosenFace:
+        return self._record(ChosenFace, entry)
+
+    def portrait_at(self, entry: int) -> Portrait:
+        return Portrait(self.photograph(self.entry(entry).subject), self.face_at(entry).face)
+
+    def face_entries(self, label: str) -> tuple[int, ...]:
+        """The log entries of the faces now chosen in a probe or a reference; empty if a photograph lacks one."""
+        exhibits = self.photographs_of(label) or [self.exhibit(label)]
+        entries = [self.latest(contents.FACE_CHOSEN, exhibit.label) for exhibit in exhibits]
+        return tuple(entry.number for entry in entries if entry) if all(entries) else ()
+
+    # Reconstructions
+
+    def add_reconstruction(self, head: Reconstruction, face_entries: Sequence[int], models: dict[str, str]) -> int:
+        compact: Any = np.rint(head.seen * 255).astype(np.uint8)
+        labels = [self.entry(entry).subject for entry in face_entries]
+        summary = f"{TITLES[head.method]}, from {', '.join(labels)}" + (f". {head.poor_fit}" if head.poor_fit else "")
+        stored = StoredHead(replace(head, seen=compact), tuple(face_entries), models)
+        return self._append(contents.HEAD_RECONSTRUCTED, labels[0], summary, stored).number
+
+    def head_entries(self, face_entries: Sequence[int], models: Mapping[str, str] | None = None) -> dict[str, int]:
+        """By method, the latest heads fitted to these faces; with `models`, only by them and this version."""
+        found = {}
+        for entry in self._logged(contents.HEAD_RECONSTRUCTED):
+            stored = json.loads(self._bodies[entry.number])
+            same_system = models is None or (models, __version__) == (stored["models"], entry.software)
+            if same_system and stored["face_entries"] == list(face_entries):
+                found[stored["reconstruction"]["method"]] = entry.number
+        return {method: found[method] for method in METHODS if method in found}
+
+    def reconstruction_at(self, entry: int) -> Reconstruction:
+        head = self._read(StoredHead, entry).reconstruction
+        return replace(head, seen=head.seen.astype(np.float32) / 255)
+
+    def reconstructions(self, reference: str) -> dict[str, Reconstruction]:
+        """Those made from the reference's faces as they are now."""
+        entries = self.head_entries(self.face_entries(reference))
+        return {method: self.reconstruction_at(entry) for method, entry in entries.items()}
+
+    # Comparisons
+
+    def choose_calibration(self, name: str, content: bytes | None) -> None:
+        """For later comparisons. `content` is the calibration's JSON, or None for the built-in one."""
+        blobs: Blobs = {}
+        chosen = ChosenCalibration(keep(zlib.compress(content), "json.zlib", blobs) if content else None)
+        self._append(contents.CALIBRATION_CHOSEN, "", name, chosen, blobs)
+
+    @property
+    def calibration(self) -> Blob | None:
+        entry = self.latest(contents.CALIBRATION_CHOSEN)
+        return self._record(ChosenCalibration, entry.number).calibration if entry else None
+
+    def json_in(self, blob: Blob) -> bytes:
+        return zlib.decompress(self._storage.blob(blob.sha256))
+
+    def add_comparison(
+        self,
+        result: ComparisonResult,
+        reference_faces: tuple[int, ...],
+        probe_faces: tuple[int, ...],
+        heads: dict[str, int],
+        *,
+        validation: ValidationSummary | None,
+        calibration: Blob | None,
+        models: dict[str, str],
+    ) -> Comparison:
+        blobs: Blobs = {}
+        curves = keep(zlib.compress(validation.to_json()), "json.zlib", blobs) if validation else None
+        reference, probe = self.entry(reference_faces[0]).subject, self.entry(probe_faces[0]).subject
+        with self._storage.lock:
+            label = f"C{len(self._logged(contents.COMPARISON_MADE)) + 1}"
+            comparison = Comparison(
+                label, reference, probe, now(), result, reference_faces, probe_faces, heads, curves, calibration, models
+            )
+            # The summary gives no score, so that reading the log does not uncover one.
+            self._append(contents.COMPARISON_MADE, label, f"{reference} with {probe}", comparison, blobs)
+        return comparison
+
+    def comparisons(self) -> list[Comparison]:
+        return [self._record(Comparison, entry.number) for entry in self._logged(contents.COMPARISON_MADE)]
+
+    def current_comparison(self, reference: str, probe: str) -> Comparison | None:
+        """The latest one made from the faces and the calibration that are chosen now."""
+        inputs = self.face_entries(reference), self.face_entries(probe), self.calibration
+        made = reversed(self.comparisons())
+        return next(
+            (c for c in made if (c.reference_face_entries, c.probe_face_entries, c.calibration) == inputs), None
+        )
+
+    def validation_of(self, comparison: Comparison) -> ValidationSummary | None:
+        if comparison.validation is None:
+            return None
+        return ValidationSummary.from_json(self.json_in(comparison.validation), f"{self.path}: {comparison.label}")
+
+    def scores_seen(self, comparison: str) -> Entry | None:
+        return self.latest(contents.SCORES_SEEN, comparison)
+
+    def mark_scores_seen(self, comparison: str, how: str = "Shown in the window") -> None:
+        with self._storage.lock:
+            if not self.scores_seen(comparison):
+                self.log(contents.SCORES_SEEN, how, comparison)
+
+    # The examiner's findings
+
+    def findings(self, reference: str, probe: str, role: str = "examiner") -> Findings | None:
+        return next(
+            (f for f in self.all_findings() if (f.reference, f.probe, f.role) == (reference, probe, role)), None
+        )
+
+    def all_findings(self) -> list[Findings]:
+        """The latest worksheet of the examiner, and of the verifier, for each pair."""
+        return list({(f.reference, f.probe, f.role): f for _, f in self.findings_history()}.values())
+
+    def findings_history(self) -> list[tuple[Entry, Findings]]:
+        return [(entry, self._record(Findings, entry.number)) for entry in self._logged(contents.FINDINGS_RECORDED)]
+
+    def record_findings(self, findings: Findings) -> None:
+        pair = f"{self.exhibit(findings.reference).label}/{self.exhibit(findings.probe).label}"
+        if findings != self.findings(findings.reference, findings.probe, findings.role):
+            examined = sum(observation.outcome is not None for observation in findings.observations.values())
+            state = "conclusion recorded" if findings.conclusion else "no conclusion yet"
+            summary = f"The {findings.role}'s worksheet: {examined} components examined; {state}"
+            self._append(contents.FINDINGS_RECORDED, pair, summary, findings)
+
+    # View state: how the window was left. It is neither logged nor verified.
+
+    def view_state(self, name: str, default: Any = None) -> Any:
+        rows = self._storage.rows("SELECT value FROM view_state WHERE name = ?", name)
+        return json.loads(rows[0][0]) if rows else default
+
+    def set_view_state(self, name: str, value: Any) -> None:
+        if not self._storage.read_only and value != self.view_state(name):
+            self._storage.set_view(name, value)
+
+    def _append(self, action: str, subject: str, summary: str, record: Any = None, blobs: Blobs | None = None) -> Entry:
+        blobs = blobs or {}
+        body = "" if record is None else encode(record, blobs)
+        if body and not isinstance(record, StoredHead):  # store nothing that could not be read again
+            decode(type(record), body, blobs.__getitem__)
+        examiner = record.examiner if isinstance(record, Details | Findings) else ""
+        with self._storage.lock:
+            entry = self._storage.append(examiner or self.details.examiner, action, subject, summary, body, blobs)
+            self._bodies[entry.number] = body
+            self._entries.append(entry)
+            self._note(entry)
+        return entry
+
+    def _note(self, entry: Entry) -> None:
+        for subject in (None, entry.subject):
+            self._index.setdefault((entry.action, subject), []).append(entry)
+
+    def _logged(self, action: str, subject: str | None = None) -> list[Entry]:
+        return list(self._index.get((action, subject), ()))
+
+    def _read(self, kind: type[Value], entry: int) -> Value:
+        try:
+            return decode(kind, self._bodies[entry], self._storage.blob)
+        except msgspec.ValidationError as error:
+            raise Damaged(f"{self.path}: the record of log entry {entry} cannot be read: {error}.") from error

@@ -1,0 +1,77 @@
+"""Turns records into JSON and back. Arrays and files are kept beside the JSON as blobs, each under its hash."""
+
+import json
+import zlib
+from collections.abc import Callable
+from io import BytesIO
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from PIL import Image
+
+from lineament.case.audit import sha256_of
+
+Blobs = dict[str, bytes]  # by SHA-256
+Value = TypeVar("Value")
+
+
+class Blob:
+    """A record's reference to stored bytes."""
+
+    def __init__(self, sha256: str, form: str) -> None:
+        self.sha256, self.form = sha256, form
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Blob) and other.sha256 == self.sha256
+
+    def __hash__(self) -> int:
+        return hash(self.sha256)
+
+
+def keep(content: bytes, form: str, blobs: Blobs) -> Blob:
+    blob = Blob(sha256_of(content), form)
+    blobs[blob.sha256] = content
+    return blob
+
+
+def encode(record: object, blobs: Blobs) -> str:
+    """Adds to `blobs` the arrays that the record holds."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        blob = value if isinstance(value, Blob) else _keep_array(value, blobs)
+        return {"$blob": blob.sha256, "form": blob.form}
+
+    return json.dumps(msgspec.to_builtins(record, enc_hook=plain), separators=(",", ":"))
+
+
+def decode(kind: type[Value], body: str, read_blob: Callable[[str], bytes]) -> Value:
+    def stored(wanted: type, reference: dict[str, str]) -> Blob | np.ndarray:
+        blob = Blob(reference["$blob"], reference["form"])
+        return blob if wanted is Blob else _read_array(read_blob(blob.sha256), blob.form)
+
+    return msgspec.convert(json.loads(body), kind, dec_hook=stored)
+
+
+def blobs_in(body: str) -> list[str]:
+    """The hashes of the blobs that a record refers to."""
+    found: list[str] = []
+    json.loads(body, object_hook=lambda item: found.append(item["$blob"]) if "$blob" in item else None)
+    return found
+
+
+def _keep_array(array: np.ndarray, blobs: Blobs) -> Blob:
+    stream = BytesIO()
+    if array.dtype == np.uint8:
+        Image.fromarray(array).save(stream, "PNG", compress_level=3)
+        return keep(stream.getvalue(), "png", blobs)
+    np.save(stream, array, allow_pickle=False)
+    return keep(zlib.compress(stream.getvalue(), 3), "npy.zlib", blobs)
+
+
+def _read_array(content: bytes, form: str) -> np.ndarray:
+    if form == "png":
+        return np.array(Image.open(BytesIO(content), formats=["PNG"]))
+    return np.load(BytesIO(zlib.decompress(content)), allow_pickle=False)

@@ -1,0 +1,139 @@
+"""Reconstructs and compares a case's exhibits, for the window and the command line alike, and records the results."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lineament.case.audit import sha256_of
+from lineament.case.case import Case
+from lineament.case.codec import Blob
+from lineament.case.contents import Comparison, Exhibit, Role
+from lineament.errors import LineamentError
+from lineament.evidence.images import read_image_file, read_photograph
+from lineament.face.finder import choose_face, find_faces, find_subjects
+from lineament.models.store import model_hashes
+from lineament.progress import SILENT, Progress
+from lineament.reconstruction.result import METHODS, Reconstruction
+from lineament_resources import RESOURCES
+
+if TYPE_CHECKING:
+    from lineament.face.face import Face
+    from lineament.recognition.calibration import Calibration
+
+LEARNED_SUFFIXES = {".npz", ".safetensors", ".onnx"}
+
+
+def compare_files(
+    path: Path,
+    mugshot: Path,
+    probe: Path,
+    *,
+    face: int | None = None,
+    reference_face: int | None = None,
+    calibration: "Calibration | None" = None,
+    progress: Progress = SILENT,
+) -> Comparison:
+    """Adds two images and their comparison to the case at `path`. Refused images leave no new case or exhibit."""
+    mugshot_faces = _faces_in(mugshot, "reference", reference_face, progress.part(0, 0.05))
+    probe_faces = _faces_in(probe, "probe", face, progress.part(0.05, 0.1))
+    with Case.open_or_create(path) as case:
+        if calibration:
+            case.choose_calibration(calibration.name, calibration.to_json())
+        reference = _exhibit_of(case, mugshot, "reference", mugshot_faces, reference_face or 1)
+        questioned = _exhibit_of(case, probe, "probe", probe_faces, face or 1)
+        comparison = compare_exhibits(case, reference.label, questioned.label, progress.part(0.1, 1))
+        case.mark_scores_seen(comparison.label, "Printed on the command line")
+    return comparison
+
+
+def compare_exhibits(
+    case: Case,
+    reference: str,
+    probe: str,
+    progress: Progress = SILENT,
+    on_head: Callable[[Reconstruction], None] | None = None,
+) -> Comparison:
+    """Records a new comparison of the chosen faces. `on_head` gets each reconstruction as soon as it is ready."""
+    from lineament.comparison import compare_probe, enrol
+    from lineament.recognition.recognisers import load_recogniser
+
+    reference_faces, probe_faces = _chosen(case, reference), _chosen(case, probe)
+    chosen_calibration = case.calibration
+    calibration = calibration_in(case, chosen_calibration)
+    heads, entries = [], {}
+    for entry, head in _heads(case, reference_faces, progress.part(0, 0.8)):
+        heads.append(head)
+        entries[head.method] = entry
+        if on_head:
+            on_head(head)
+    heads.sort(key=lambda head: METHODS.index(head.method))
+    portraits = [case.portrait_at(entry) for entry in reference_faces]
+    enrolment = enrol(portraits, heads, load_recogniser(calibration.recogniser), progress.part(0.8, 0.95))
+    result = compare_probe(enrolment, case.portrait_at(probe_faces[0]), calibration, progress.part(0.95, 1))
+    return case.add_comparison(
+        result,
+        reference_faces,
+        probe_faces,
+        entries,
+        validation=calibration.validation,
+        calibration=chosen_calibration,
+        models=installed_hashes(),
+    )
+
+
+def reconstruct_reference(case: Case, reference: str, progress: Progress = SILENT) -> Iterator[Reconstruction]:
+    """Yields the four heads: first those that the case holds, then the others as each is made and stored."""
+    return (head for _, head in _heads(case, _chosen(case, reference), progress))
+
+
+def calibration_in(case: Case, blob: Blob | None) -> "Calibration":
+    """Pass `case.calibration` or a comparison's."""
+    from lineament.recognition.calibration import Calibration, builtin_calibration
+
+    return Calibration.from_json(case.json_in(blob), str(case.path)) if blob else builtin_calibration()
+
+
+@cache
+def installed_hashes() -> dict[str, str]:
+    """The SHA-256 of every downloaded model and every learned file that ships."""
+    learned = sorted(path for path in RESOURCES.rglob("*") if path.suffix in LEARNED_SUFFIXES)
+    return model_hashes() | {path.relative_to(RESOURCES).as_posix(): sha256_of(path.read_bytes()) for path in learned}
+
+
+def _heads(case: Case, faces: tuple[int, ...], progress: Progress) -> Iterator[tuple[int, Reconstruction]]:
+    from lineament.reconstruction.methods import reconstruct_each
+
+    stored = case.head_entries(faces, installed_hashes())
+    for entry in stored.values():
+        yield entry, case.reconstruction_at(entry)
+    if missing := tuple(method for method in METHODS if method not in stored):
+        for head in reconstruct_each([case.portrait_at(entry) for entry in faces], missing, progress):
+            yield case.add_reconstruction(head, faces, installed_hashes()), head
+
+
+def _chosen(case: Case, label: str) -> tuple[int, ...]:
+    if entries := case.face_entries(label):
+        return entries
+    lacking = next(e for e in case.photographs_of(label) or [case.exhibit(label)] if not case.chosen_face(e.label))
+    raise LineamentError(f"{lacking.name}: no face has been chosen in exhibit {lacking.label}.")
+
+
+def _faces_in(image: Path, role: Role, number: int | None, progress: Progress) -> "list[Face]":
+    photograph = read_photograph(image)
+    find, option = (find_faces, "--face") if role == "probe" else (find_subjects, "--reference-face")
+    faces = find(photograph.pixels, progress)
+    choose_face(photograph, faces, number, option)
+    return faces
+
+
+def _exhibit_of(case: Case, image: Path, role: Role, faces: "list[Face]", number: int) -> Exhibit:
+    """The exhibit that already holds this file and face, with any landmarks placed by hand; else a new one."""
+    sha256 = sha256_of(read_image_file(image))
+    for exhibit in case.exhibits(role):
+        chosen = case.chosen_face(exhibit.label)
+        if (exhibit.sha256, exhibit.main) == (sha256, exhibit.label) and chosen and chosen.number == number:
+            return exhibit
+    exhibit = case.add_exhibit(image, role)
+    case.choose_face(exhibit.label, faces[number - 1], number, len(faces))
+    return exhibit

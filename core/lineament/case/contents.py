@@ -1,0 +1,88 @@
+"""What a case holds. These fields are the stored format: never rename one, and give a new one a default."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lineament.case.codec import Blob
+from lineament.face.face import Face
+from lineament.recognition.result import ComparisonResult
+from lineament.reconstruction.result import Reconstruction
+
+Role = Literal["reference", "probe"]
+
+# The logged actions that store a record
+DETAILS_SET = "details set"
+EXHIBIT_ADDED = "exhibit added"
+FACE_CHOSEN = "face chosen"
+HEAD_RECONSTRUCTED = "head reconstructed"
+CALIBRATION_CHOSEN = "calibration chosen"
+COMPARISON_MADE = "comparison made"
+FINDINGS_RECORDED = "findings recorded"
+# and some that store none
+EXHIBIT_WITHDRAWN = "exhibit withdrawn"
+SCORES_SEEN = "scores first seen"
+
+
+@dataclass(frozen=True)
+class Details:
+    case_number: str = ""
+    title: str = ""
+    requested_by: str = ""
+    question: str = ""  # left empty, the report states the usual one
+    facts_supplied: str = ""  # what the examiner was told, and which of it is known first-hand
+    examiner: str = ""
+    qualifications: str = ""
+    work_relied_on: str = ""  # of other people
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    label: str  # "R1", "P2"
+    role: Role
+    name: str  # of the file
+    content: Blob  # the file's untouched bytes
+    size_bytes: int
+    source: str
+    handler: str
+    added: str  # ISO 8601, UTC
+    main: str  # the label of the first photograph of the reference that this one belongs to; otherwise its own
+    medium: str = "image"
+
+    @property
+    def sha256(self) -> str:
+        return self.content.sha256
+
+
+@dataclass(frozen=True, eq=False)
+class ChosenFace:
+    face: Face
+    number: int  # from 1, left to right
+    faces_found: int
+
+
+@dataclass(frozen=True, eq=False)
+class StoredHead:
+    reconstruction: Reconstruction  # with `seen` in 8 bits
+    face_entries: tuple[int, ...]  # the log entries of the faces that it was fitted to, the main photograph's first
+    models: dict[str, str]  # SHA-256 by name
+
+
+@dataclass(frozen=True)
+class ChosenCalibration:
+    calibration: Blob | None  # None: the built-in one
+
+
+@dataclass(frozen=True)
+class Comparison:
+    label: str  # "C1"
+    reference: str
+    probe: str
+    made: str  # ISO 8601, UTC
+    result: ComparisonResult
+    reference_face_entries: tuple[int, ...]  # log entries, through which the result traces back to its exhibits
+    probe_face_entries: tuple[int, ...]
+    head_entries: dict[str, int]  # by method
+    validation: Blob | None  # the curves and error rates that it was reported with
+    calibration: Blob | None  # None: the built-in one, whose hash is in the result
+    models: dict[str, str]

@@ -1,0 +1,93 @@
+"""The examiner's own comparison, in the order analysis, comparison, evaluation."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+# FISWG's Facial Image Comparison Feature List, version 2.0
+COMPONENTS = (
+    "Skin",
+    "Face/head outline",
+    "Face/head composition",
+    "Hair",
+    "Forehead",
+    "Eyebrows",
+    "Eyes",
+    "Cheeks",
+    "Nose",
+    "Ears",
+    "Mouth",
+    "Chin/jawline",
+    "Neck",
+    "Facial hair",
+    "Facial lines",
+    "Scars",
+    "Facial marks",
+    "Alterations",
+    "Other",
+)
+Outcome = Literal["similar", "different", "not visible"]
+Fitness = Literal["fit", "limited", "unfit"]
+
+
+@dataclass(frozen=True)
+class Grade:
+    level: int  # positive favours one person, negative two
+    name: str
+    meaning: str
+
+
+def _support(level: int, strength: str) -> Grade:
+    one, two = "the same person", "different people"
+    favoured, other = (one, two) if level > 0 else (two, one)
+    meaning = (
+        f"The findings give {strength} support to the proposition that the images show {favoured} rather than {other}."
+    )
+    return Grade(level, f"{strength.capitalize()} support for {favoured}", meaning)
+
+
+SCALE = (
+    _support(3, "strong"),
+    _support(2, "moderate"),
+    _support(1, "weak"),
+    Grade(
+        0,
+        "Inconclusive",
+        "The findings do not help to say whether the images show the same person or different people.",
+    ),
+    _support(-1, "weak"),
+    _support(-2, "moderate"),
+    _support(-3, "strong"),
+)
+
+
+@dataclass(frozen=True)
+class Mark:
+    exhibit: str
+    box_px: tuple[float, float, float, float]  # left, top, right, bottom
+
+
+@dataclass(frozen=True)
+class Observation:
+    outcome: Outcome | None = None  # None: not yet examined
+    note: str = ""
+    marks: tuple[Mark, ...] = ()
+
+
+@dataclass(frozen=True)
+class Findings:
+    """One examiner's worksheet for one reference and one probe."""
+
+    reference: str
+    probe: str
+    examiner: str = ""  # left empty, the case's examiner
+    role: Literal["examiner", "verifier"] = "examiner"
+    fitness: Fitness | None = None  # of the probe for comparison
+    analysis: str = ""  # notes on the probe, made before studying the reference
+    observations: dict[str, Observation] = field(default_factory=dict)  # by component
+    level: int | None = None  # the conclusion; None until one is reached
+    reasons: str = ""
+    scale: tuple[Grade, ...] = SCALE  # stored, so that a conclusion keeps the wording that it was given in
+
+    @property
+    def conclusion(self) -> Grade | None:
+        return next((grade for grade in self.scale if grade.level == self.level), None)

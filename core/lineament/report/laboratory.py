@@ -1,0 +1,50 @@
+"""What a laboratory sets once for all its reports."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from platformdirs import user_config_path
+
+from lineament.errors import LineamentError
+from lineament.files import write_whole
+
+DECLARATIONS = """\
+I understand that my duty is to help the court by giving an objective and unbiased opinion on matters within my \
+expertise, and that this duty overrides any obligation to the party who instructed me. I have complied with it and \
+will continue to do so.
+
+I have stated which facts are within my own knowledge, whose work I have relied on, and every matter known to me \
+that might qualify my opinion. I will tell those who instructed me at once if my opinion changes.
+
+This report is true to the best of my knowledge and belief."""
+
+
+@dataclass(frozen=True)
+class Laboratory:
+    name: str = ""
+    address: str = ""
+    logo: str = ""  # the path of an image file
+    paper: Literal["A4", "Letter"] = "A4"
+    declarations: str = DECLARATIONS  # the wording differs between jurisdictions
+
+
+def laboratory_file() -> Path:
+    return Path(os.environ.get("LINEAMENT_CONFIG") or user_config_path("lineament")) / "laboratory.json"
+
+
+def load_laboratory(path: Path | None = None) -> Laboratory:
+    """The settings in `path`; by default, this user's."""
+    if path is None and not (path := laboratory_file()).exists():
+        return Laboratory()
+    try:
+        return msgspec.json.decode(path.read_text("utf-8-sig"), type=Laboratory)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise LineamentError(f"{path}: not valid laboratory settings in UTF-8 JSON: {error}.") from error
+
+
+def save_laboratory(laboratory: Laboratory) -> None:
+    laboratory_file().parent.mkdir(parents=True, exist_ok=True)
+    write_whole(laboratory_file(), msgspec.json.format(msgspec.json.encode(laboratory)))
