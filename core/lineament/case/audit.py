@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from io import StringIO
 from pathlib import Path
 
+from lineament.errors import LineamentError
 from lineament.files import write_whole
 
 
@@ -50,12 +51,14 @@ class ChainHead:
 
 def export_log(entries: Iterable[Entry], path: Path) -> None:
     """Writes the log as CSV for a spreadsheet."""
+    if path.exists() and path.suffix.lower() != ".csv":
+        raise LineamentError(f"{path}: exists and is not a CSV file, so it is not overwritten. Choose another name.")
     text = StringIO()
     table = csv.writer(text)
     table.writerow(field.name for field in fields(Entry))
-    table.writerows(map(_never_a_formula, map(str, astuple(entry))) for entry in entries)
+    table.writerows(map(never_a_formula, map(str, astuple(entry))) for entry in entries)
     write_whole(path, text.getvalue().encode("utf-8-sig"))
 
 
-def _never_a_formula(cell: str) -> str:
+def never_a_formula(cell: str) -> str:
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -7,7 +7,7 @@ import sqlite3
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import astuple, replace
+from dataclasses import astuple, fields, replace
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -83,9 +83,11 @@ class Storage:
         """The head, the log, and each record's subject and body by its entry's number, all as at one moment."""
         with self._transaction("DEFERRED"):
             heads = [ChainHead(*row) for row in self.rows("SELECT case_id, entries + 0, hash FROM head")]
-            entries = [Entry(number, *map(str, rest)) for number, *rest in self.rows("SELECT * FROM log ORDER BY 1")]
+            log = self.rows(f"SELECT {', '.join(field.name for field in fields(Entry))} FROM log ORDER BY number")
+            entries = [Entry(number, *map(str, rest)) for number, *rest in log]
             records = {
-                number: (str(subject), str(body)) for number, subject, body in self.rows("SELECT * FROM records")
+                number: (str(subject), str(body))
+                for number, subject, body in self.rows("SELECT entry, subject, body FROM records")
             }
         return heads[0] if len(heads) == 1 else None, entries, records
 

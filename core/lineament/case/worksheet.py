@@ -91,3 +91,19 @@ class Findings:
     @property
     def conclusion(self) -> Grade | None:
         return next((grade for grade in self.scale if grade.level == self.level), None)
+
+
+def disagreements(first: Findings, second: Findings) -> list[str]:
+    """Each point that both examiners answered, and answered differently."""
+
+    def answers(findings: Findings) -> dict[str, str | None]:
+        outcomes = {name: findings.observations.get(name, Observation()).outcome for name in COMPONENTS}
+        conclusion = findings.conclusion.name.lower() if findings.conclusion else None
+        return {"The probe": findings.fitness, **outcomes, "Conclusion": conclusion}
+
+    theirs = answers(second)
+    return [
+        f"{point}: the first examiner has “{answer}”, the second “{theirs[point]}”."
+        for point, answer in answers(first).items()
+        if answer and theirs[point] not in (None, answer)
+    ]

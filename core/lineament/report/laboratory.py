@@ -29,6 +29,7 @@ class Laboratory:
     logo: str = ""  # the path of an image file
     paper: Literal["A4", "Letter"] = "A4"
     declarations: str = DECLARATIONS  # the wording differs between jurisdictions
+    scores_need_conclusion: bool = False  # the window shows no score until the examiner has concluded
 
 
 def laboratory_file() -> Path:
@@ -37,8 +38,8 @@ def laboratory_file() -> Path:
 
 def load_laboratory(path: Path | None = None) -> Laboratory:
     """The settings in `path`; by default, this user's."""
-    if path is None and not (path := laboratory_file()).exists():
-        return Laboratory()
+    if path is None:
+        return load_laboratory(laboratory_file()) if laboratory_file().exists() else Laboratory()
     try:
         return msgspec.json.decode(path.read_text("utf-8-sig"), type=Laboratory)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -1,0 +1,46 @@
+"""Check that a case or a signed report is as it was made."""
+
+import argparse
+from pathlib import Path
+
+from lineament.progress import Progress
+
+FAILED = 1
+VERDICTS = {True: "ok", False: "FAILED", None: "note"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a case or a PDF report")
+    parser.add_argument(
+        "--trust",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="ROOT.pem",
+        help="a certificate that you trust; may be repeated",
+    )
+    parser.add_argument("--report", type=Path, metavar="FILE.pdf", help="check the case against this signed report")
+    parser.add_argument("--recompute", action="store_true", help="compute every comparison again from the exhibits")
+    parser.add_argument("--export-log", type=Path, metavar="FILE.csv", help="also write the case's audit log")
+
+
+def run(arguments: argparse.Namespace, progress: Progress) -> int:
+    from lineament.case.audit import export_log
+    from lineament.case.integrity import check_case
+    from lineament.report.verification import verify_file
+
+    verification = verify_file(
+        arguments.file,
+        trust_roots=arguments.trust,
+        report=arguments.report,
+        recompute=arguments.recompute,
+        progress=progress,
+    )
+    if arguments.export_log:
+        export_log(check_case(arguments.file).entries, arguments.export_log)
+    progress.report(1, "")
+    print(f"{arguments.file}: {verification.headline}")
+    for check in verification.checks:
+        line = f"  {VERDICTS[check.passed]:<7}{check.name}. {check.detail}"
+        print("".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line))
+    return 0 if verification.passed else FAILED

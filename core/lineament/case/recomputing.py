@@ -1,0 +1,72 @@
+"""Computes a case again from its exhibits and chosen faces, to show whether its figures reproduce."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from lineament import __version__
+from lineament.case import contents
+from lineament.case.case import Case
+from lineament.case.computing import calibration_in, installed_hashes
+from lineament.case.contents import Comparison
+from lineament.progress import SILENT, Progress
+from lineament.recognition.result import ComparisonResult
+from lineament.reconstruction.result import METHODS
+
+LOG10_LR_TOLERANCE = 0.01
+SCORE_TOLERANCE = 0.005  # decides where there is no LR
+
+
+@dataclass(frozen=True)
+class Repeat:
+    original: Comparison
+    result: ComparisonResult
+    changed_parts: tuple[str, ...]  # of the system, since the original was made
+
+    @property
+    def score_difference(self) -> float:
+        return max(abs(score - self.result.scores[name]) for name, score in self.original.result.scores.items())
+
+    @property
+    def reproduces(self) -> bool:
+        before, after = self.original.result.log10_lr, self.result.log10_lr
+        if before is None or after is None:
+            return before == after and self.score_difference <= SCORE_TOLERANCE
+        return abs(before - after) <= LOG10_LR_TOLERANCE
+
+    @property
+    def description(self) -> str:
+        before, after = (
+            "none" if r.log10_lr is None else f"{r.log10_lr:.3f}" for r in (self.original.result, self.result)
+        )
+        changed = f" Changed since: {', '.join(self.changed_parts)}." if self.changed_parts else ""
+        return f"log10 LR was {before} and is {after}; scores differ by {self.score_difference:.4f} at most.{changed}"
+
+
+def recompute_case(case: Case, progress: Progress = SILENT) -> Iterator[Repeat]:
+    """Uses none of the stored heads or scores, and changes nothing in the case."""
+    from lineament.comparison import compare_probe, enrol
+    from lineament.recognition.recognisers import load_recogniser
+    from lineament.reconstruction.methods import reconstruct_each
+
+    comparisons = sorted(case.comparisons(), key=lambda comparison: comparison.reference_face_entries)
+    groups = [(faces, list(group)) for faces, group in groupby(comparisons, lambda c: c.reference_face_entries)]
+    for done, (faces, group) in enumerate(groups):
+        step = progress.part(done / len(groups), (done + 1) / len(groups))
+        portraits = [case.portrait_at(entry) for entry in faces]
+        heads = sorted(reconstruct_each(portraits, METHODS, step.part(0, 0.8)), key=lambda h: METHODS.index(h.method))
+        enrolments = {}
+        for comparison in step.part(0.8, 1).each(group, "Comparing again"):
+            calibration = calibration_in(case, comparison.calibration)
+            if calibration.recogniser not in enrolments:
+                enrolments[calibration.recogniser] = enrol(portraits, heads, load_recogniser(calibration.recogniser))
+            probe = case.portrait_at(comparison.probe_face_entries[0])
+            result = compare_probe(enrolments[calibration.recogniser], probe, calibration)
+            yield Repeat(comparison, result, _changed_parts(case, comparison, result))
+
+
+def _changed_parts(case: Case, comparison: Comparison, result: ComparisonResult) -> tuple[str, ...]:
+    entry = case.latest(contents.COMPARISON_MADE, comparison.label)
+    before = {"Lineament's version": entry and entry.software, **comparison.models, **comparison.result.hashes}
+    after = {"Lineament's version": __version__, **installed_hashes(), **result.hashes}
+    return tuple(name for name in before if before[name] != after.get(name))

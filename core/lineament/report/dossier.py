@@ -1,0 +1,70 @@
+"""Gathers what several sections of one report share."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from PIL import Image
+
+from lineament.case.audit import now
+from lineament.case.case import Case
+from lineament.case.codec import Blob
+from lineament.case.contents import Comparison
+from lineament.report.laboratory import Laboratory
+from lineament.report.layout import Place
+from lineament.validation.summary import ConditionSummary, ValidationSummary
+
+CROP_PX = 480
+CROP_FACES = 1.7  # the crop's side, in heights of the face
+
+
+@dataclass(frozen=True, eq=False)
+class Benchmark:
+    """The part of a validation whose probes are nearest in size to those of some comparisons."""
+
+    validation: ValidationSummary
+    condition: ConditionSummary
+    comparisons: list[Comparison]
+
+
+class Dossier:
+    def __init__(self, case: Case, laboratory: Laboratory) -> None:
+        self.case, self.laboratory, self.date, self.head = case, laboratory, now(), case.head
+        self.signature_places: dict[str, Place] = {}  # filled in as the pages are set
+        self.details, self.comparisons, self.findings = case.details, case.comparisons(), case.all_findings()
+        self.opinions = [found for found in self.findings if found.role == "examiner" and found.conclusion]
+        self.benchmarks = _benchmarks(case, self.comparisons)
+        self.face_crop = cache(self._face_crop)
+
+    def benchmark_of(self, comparison: Comparison) -> Benchmark | None:
+        return next((benchmark for benchmark in self.benchmarks if comparison in benchmark.comparisons), None)
+
+    def _face_crop(self, face_entry: int) -> Image.Image:
+        portrait = self.case.portrait_at(face_entry)
+        left, top, right, bottom = portrait.face.box_px
+        half = CROP_FACES * max(right - left, bottom - top) / 2
+        x, y = (left + right) / 2, (top + bottom) / 2 - half / 8
+        return square_crop(portrait.photograph.pixels, (x, y), half)
+
+
+def square_crop(pixels: np.ndarray, centre_px: tuple[float, float], half_px: float) -> Image.Image:
+    """Resampled bicubically and not otherwise processed. What lies outside the picture is white."""
+    side = max(round(2 * half_px), 2)
+    left, top = (round(middle - side / 2) for middle in centre_px)
+    inside = pixels[max(top, 0) : max(top + side, 0), max(left, 0) : max(left + side, 0)]
+    crop = Image.new("RGB", (side, side), "white")
+    crop.paste(Image.fromarray(inside), (max(-left, 0), max(-top, 0)))
+    return crop.resize((CROP_PX, CROP_PX), Image.Resampling.BICUBIC)
+
+
+def _benchmarks(case: Case, comparisons: list[Comparison]) -> list[Benchmark]:
+    one_of_each = {comparison.validation: comparison for comparison in comparisons}
+    validations = {blob: case.validation_of(comparison) for blob, comparison in one_of_each.items()}
+    found: dict[tuple[Blob | None, str], Benchmark] = {}
+    for comparison in comparisons:
+        if validation := validations[comparison.validation]:
+            quality = case.face_at(comparison.probe_face_entries[0]).face.quality
+            condition = validation.condition_for(quality.frontal_eye_distance_px)
+            benchmark = found.setdefault((comparison.validation, condition.name), Benchmark(validation, condition, []))
+            benchmark.comparisons.append(comparison)
+    return list(found.values())

@@ -1,0 +1,91 @@
+"""The examiners' own comparison."""
+
+from collections.abc import Iterator
+
+from reportlab.platypus import CondPageBreak
+
+from lineament.case.worksheet import COMPONENTS, Findings, Mark, Observation, disagreements
+from lineament.report.dossier import Dossier, square_crop
+from lineament.report.layout import Heading, Picture, Story, beside, facts, table
+from lineament.report.text import NOTE, STRONG_CELL, SUBHEADING, Text
+from lineament.report.wording import when
+
+FITNESS = {"fit": "Fit for comparison", "limited": "Of limited use for comparison", "unfit": "Unfit for comparison"}
+MARKS_IN_A_ROW = 6
+
+
+def findings(dossier: Dossier) -> Story:
+    if not dossier.findings:
+        return [Text("No examiner recorded any findings. This report gives no opinion.")]
+    story: Story = [
+        Text(
+            "The examiner judges whether the probe is fit for comparison, compares the faces feature by feature, and "
+            "then weighs the findings. The conclusion is an expert's judgement on the scale at the end of this "
+            "section; it is not computed from the automatic scores."
+        )
+    ]
+    for found in sorted(dossier.findings, key=lambda f: (len(f.reference), f.reference, len(f.probe), f.probe, f.role)):
+        story += _worksheet(dossier, found)
+    for scale in dict.fromkeys(found.scale for found in dossier.findings):
+        rows = [(f"{grade.level:+d}".replace("+0", "0"), grade.name, grade.meaning) for grade in scale]
+        story += [Text("The scale of conclusions", SUBHEADING), table(("Level", "Name", "Meaning"), rows, (1, 5, 8))]
+    return story
+
+
+def _worksheet(dossier: Dossier, found: Findings) -> Story:
+    who = "the examiner" if found.role == "examiner" else "the second examiner"
+    first = dossier.case.findings(found.reference, found.probe) if found.role == "verifier" else None
+    conclusion = Text(found.conclusion.name, STRONG_CELL) if found.conclusion else "None recorded"
+    story: Story = [
+        CondPageBreak(150),
+        Heading(f"{found.reference} with {found.probe}: {who}", SUBHEADING, level=1),
+        facts(
+            [
+                ("Examined by", found.examiner or (dossier.details.examiner if found.role == "examiner" else "")),
+                ("The probe", FITNESS[found.fitness] if found.fitness else "Fitness not recorded"),
+                ("Analysis", found.analysis),
+                ("Conclusion", conclusion),
+                ("Reasons", found.reasons),
+                ("Order of work", " ".join(_order_of_work(dossier, found))),
+                ("Disagreements", ("\n".join(disagreements(first, found)) or "None") if first else ""),
+            ]
+        ),
+    ]
+    observations = {name: Observation() for name in COMPONENTS} | found.observations
+    made = {name: seen for name, seen in observations.items() if seen != Observation()}
+    if made:
+        rows = [(name, (seen.outcome or "not stated").capitalize(), seen.note) for name, seen in made.items()]
+        story.append(table(("Component", "Finding", "Notes"), rows, (1.7, 1, 4.8)))
+    if omitted := [name.lower() for name in observations if name not in made]:
+        story.append(Text(f"Not examined: {', '.join(omitted)}." if made else "No component was examined.", NOTE))
+    pictures = [_marked(dossier, name, mark) for name, seen in made.items() for mark in seen.marks]
+    rows_of_pictures = (pictures[start : start + MARKS_IN_A_ROW] for start in range(0, len(pictures), MARKS_IN_A_ROW))
+    return story + [beside(row, [80] * len(row)) for row in rows_of_pictures]
+
+
+def _marked(dossier: Dossier, component: str, mark: Mark) -> Picture:
+    left, top, right, bottom = mark.box_px
+    pixels = dossier.case.photograph(mark.exhibit).pixels
+    half_px = min(max(abs(right - left), abs(bottom - top)), max(pixels.shape)) / 2
+    crop = square_crop(pixels, ((left + right) / 2, (top + bottom) / 2), half_px)
+    return Picture(crop, (74, 74), f"{mark.exhibit}: {component}")
+
+
+def _order_of_work(dossier: Dossier, found: Findings) -> Iterator[str]:
+    """Whether a score could have swayed the conclusion, by the order of the log."""
+    case, whose = dossier.case, (found.reference, found.probe, found.role)
+    history = [(entry, f) for entry, f in case.findings_history() if (f.reference, f.probe, f.role) == whose]
+    changes = [(e, f) for index, (e, f) in enumerate(history) if index == 0 or f.level != history[index - 1][1].level]
+    reached = [(entry, f.conclusion) for entry, f in changes if f.conclusion]
+    if not (found.conclusion and reached):
+        return
+    *earlier, (concluded, _) = reached
+    yield f"Conclusion recorded {when(concluded.time)}."
+    views = [case.scores_seen(c.label) for c in dossier.comparisons if (c.reference, c.probe) == whose[:2]]
+    if seen := min(filter(None, views), key=lambda entry: entry.number, default=None):
+        order = "after" if seen.number > concluded.number else "before"
+        yield f"The automatic scores were first shown {order} that, {when(seen.time)}."
+    elif views:
+        yield "The automatic scores had not been shown."
+    for entry, grade in earlier:
+        yield f"An earlier conclusion, of {when(entry.time)}, was: {grade.name.lower()}."

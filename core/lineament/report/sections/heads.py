@@ -1,0 +1,72 @@
+"""The reconstructions, each labelled synthetic."""
+
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from reportlab.platypus import KeepTogether
+
+from lineament.case.contents import Comparison
+from lineament.face.face import Pose
+from lineament.head.camera import Camera
+from lineament.reconstruction.result import TITLES, Reconstruction
+from lineament.report.dossier import Dossier
+from lineament.report.layout import WIDTH, Heading, Picture, Story, beside
+from lineament.report.text import AMBER, CENTRE, LABEL, NOTE, SUBHEADING, Style, Text
+
+RENDER_PX = 360
+PICTURE_PT = 100
+GROUND = np.array([242, 244, 248])
+
+
+def reconstructions(dossier: Dossier) -> Story:
+    case, users = dossier.case, dict[tuple[int, ...], list[Comparison]]()
+    for comparison in dossier.comparisons:
+        users.setdefault(tuple(sorted(comparison.head_entries.values())), []).append(comparison)
+    if not users:
+        return [Text("No reconstruction was used.")]
+    story: Story = [
+        Text(
+            "Four methods each estimated a 3D head from the reference, so that it could be viewed from the probe's "
+            "angle. These pictures are synthetic: they are not photographs. The bottom row marks in blue the surface "
+            "that no camera saw, which the software filled in. Where the four differ, the shape is uncertain."
+        )
+    ]
+    for first, *others in users.values():
+        heads = [case.reconstruction_at(first.head_entries[name]) for name in TITLES if name in first.head_entries]
+        views = [
+            ("From the front", Pose(), "textured"),
+            (f"At the angle of {first.probe}", case.face_at(first.probe_face_entries[0]).face.pose, "textured"),
+            ("Surface that no camera saw", Pose(yaw_deg=65), "unseen"),
+        ]
+        widths = [WIDTH - 4 * (PICTURE_PT + 4), *[PICTURE_PT + 4] * len(heads)]
+        titles = [Text(TITLES[head.method].replace(" (", "\n("), LABEL.aligned(CENTRE)) for head in heads]
+        block = [
+            Heading(f"From reference {first.reference}", SUBHEADING, level=1),
+            beside(["", *titles], widths, after=2),
+        ]
+        for title, pose, style in views:
+            pictures = [Picture(_render(head, pose, style), (PICTURE_PT, PICTURE_PT), synthetic=True) for head in heads]
+            block.append(
+                beside(
+                    [Text(title.replace(" the ", " the\n").replace(" that ", " that\n"), LABEL), *pictures],
+                    widths,
+                    "MIDDLE",
+                    after=4,
+                )
+            )
+        block += [Text(f"{TITLES[h.method]}: {h.poor_fit}", Style(8.2, colour=AMBER)) for h in heads if h.poor_fit]
+        sources = ", ".join(case.entry(entry).subject for entry in first.reference_face_entries)
+        entries = ", ".join(map(str, sorted(first.head_entries.values())))
+        used = ", ".join(comparison.label for comparison in (first, *others))
+        block.append(Text(f"Fitted to {sources} (log entries {entries}). Used in {used}.", NOTE))
+        story.append(KeepTogether(block))
+    return story
+
+
+def _render(head: Reconstruction, pose: Pose, style: Any) -> Image.Image:
+    from lineament.head.render import render_head
+
+    pixels, alpha = render_head(head, Camera.facing(pose, RENDER_PX), (RENDER_PX, RENDER_PX), style=style)
+    cover = alpha[..., None]
+    return Image.fromarray(np.rint(pixels * cover + GROUND * (1 - cover)).astype(np.uint8))

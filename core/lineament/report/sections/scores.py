@@ -1,0 +1,99 @@
+"""Every automatic comparison that was run, and how to read a likelihood ratio."""
+
+from dataclasses import replace
+
+from reportlab.platypus import KeepTogether
+
+from lineament.case.contents import Comparison
+from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, VERBAL_SCALE, format_lr
+from lineament.report.dossier import Dossier
+from lineament.report.layout import WIDTH, Cell, Heading, Picture, Story, beside, table
+from lineament.report.text import CELL, GREY, NOTE, RIGHT, STRONG_CELL, SUBHEADING, Style, Text
+from lineament.report.wording import count, meaning_of, pair_of, percent, short_lr, when
+
+SMALL = Style(7.4, colour=GREY, after=2)
+
+
+def comparisons(dossier: Dossier) -> Story:
+    made = dossier.comparisons
+    if not made:
+        return [Text("No automatic comparison was run.")]
+    same, other = made[0].result.propositions
+    story: Story = [
+        Text(
+            f"This section gives every comparison that was run in the case: {count(len(made), 'comparison')}. Each has "
+            "five scores for how alike the faces are, one from the reference as it is and one through each 3D head. "
+            "They are fused into one. A higher score means more alike; it is not a probability."
+        ),
+        Text(
+            f"The likelihood ratio (LR) says how much more probable the fused score is if {same} than if {other}. "
+            "An LR of 1 favours neither. An LR of 20 favours the first as much as 1/20 favours the second. It does not "
+            "mean odds of 20 to 1 that the images show one person: such odds depend on the other evidence too."
+        ),
+        *_verbal_scale(made),
+    ]
+    if len(made) > 1:
+        header = "", "Pair", *(name.capitalize() for name in SCORE_NAMES), "Likelihood ratio"
+        rows = [
+            (c.label, pair_of(c), *(f"{c.result.scores[name]:.3f}" for name in SCORE_NAMES), short_lr(c.result))
+            for c in made
+        ]
+        shares = 0.55, 1.4, 1, 1.1, 1.3, 1.1, 1.25, 0.8, 1.9
+        story += [Text("All comparisons", SUBHEADING), table(header, rows, shares, text_columns=2)]
+    return story + [KeepTogether(_one(dossier, comparison)) for comparison in made]
+
+
+def _verbal_scale(made: list[Comparison]) -> Story:
+    if not any(comparison.result.verbal_strength for comparison in made):
+        reason = "No scale of words is applied to the LR here. Words such as “strong” are used only with a calibration"
+        return [Text(f"{reason} made on real images like those of casework.")]
+    limits = [f"up to {most:,.0f}" for most, _ in VERBAL_SCALE[:-1]] + ["more"]
+    words = [text.removesuffix(" support").replace("no", "none") for _, text in VERBAL_SCALE]
+    shares = [0.9, 0.8, 0.9, 1, 1.7, 1.2, 1.4, 1.6]
+    return [Text("The scale of words", SUBHEADING), table(("LR or 1/LR", *limits), [("Support", *words)], shares)]
+
+
+def _one(dossier: Dossier, comparison: Comparison) -> Story:
+    case, result = dossier.case, comparison.result
+    pictures = [
+        Picture(dossier.face_crop(comparison.reference_face_entries[0]), (88, 88), f"Reference {comparison.reference}"),
+        Picture(dossier.face_crop(comparison.probe_face_entries[0]), (88, 88), f"Probe {comparison.probe}"),
+    ]
+    conditions = [
+        f"{c.title} {c.value_text} ({'validated' if c.met else 'OUTSIDE the validated range'}: {c.range_text})"
+        for c in result.conditions
+    ]
+    bounds = " to ".join(map(format_lr, result.log10_lr_bounds or ()))
+    faces = ", ".join(map(str, (*comparison.reference_face_entries, *comparison.probe_face_entries)))
+    seen = case.scores_seen(comparison.label)
+    trace = (
+        f"Made {when(comparison.made)} from the faces of log entries {faces}. "
+        + (f"Scores first shown {when(seen.time)}. " if seen else "")
+        + f"Recogniser: {result.recogniser}. Fusion: {result.fusion}. Calibration: {result.calibration or 'none'}"
+        + (f", which supports LRs from {bounds}." if bounds else ".")
+    )
+    return [
+        Heading(f"{comparison.label}: {pair_of(comparison)}", SUBHEADING, level=1),
+        beside([*pictures, _score_table(dossier, comparison)], (92, 96, WIDTH - 188), after=0),
+        Text(f"Likelihood ratio: {result.lr_text}", replace(STRONG_CELL, size=9.2, before=2)),
+        Text(" ".join(filter(None, (meaning_of(result), result.verbal_strength))), replace(CELL, size=8.6, after=3)),
+        *([Text("; ".join(conditions) + ".", SMALL)] if conditions else []),
+        Text(trace, replace(NOTE, size=7.4, before=0)),
+    ]
+
+
+def _score_table(dossier: Dossier, comparison: Comparison) -> Story:
+    """Test rates are left out where the images are outside the validated conditions: they would not apply."""
+    result, benchmark = comparison.result, dossier.benchmark_of(comparison)
+    tested = benchmark.condition if benchmark and all(condition.met for condition in result.conditions) else None
+    rows: list[list[Cell]] = []
+    for name in SCORE_NAMES:
+        rates = ["–", "–"]
+        if tested:
+            fmr, fnmr = tested.systems[name].rates_at(result.scores[name])
+            rates = [percent(fmr, tested.nonmated_pairs), percent(fnmr, tested.mated_pairs)]
+        style = STRONG_CELL if name == "fused" else CELL
+        figures = [Text(text, style.aligned(RIGHT)) for text in (f"{result.scores[name]:.3f}", *rates)]
+        rows.append([Text(SCORE_TITLES[name].partition(" (")[0], style), *figures])
+    header = "System", "Score", "Different people who score as high", "Same-person pairs that score lower"
+    return [table(header, rows, (1.9, 0.9, 2, 2), text_columns=1, width=WIDTH - 188)]

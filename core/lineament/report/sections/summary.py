@@ -1,0 +1,181 @@
+"""Page one: the question, the examiner's conclusion, the automatic result and the main limits."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+from reportlab.platypus import HRFlowable, KeepInFrame
+
+from lineament.case.worksheet import Findings
+from lineament.evidence.images import read_photograph
+from lineament.recognition.result import format_lr
+from lineament.report import wording
+from lineament.report.dossier import Dossier
+from lineament.report.fonts import BOLD
+from lineament.report.laboratory import Laboratory
+from lineament.report.layout import WIDTH, Heading, Picture, Story, beside, bullets, panel, table
+from lineament.report.pages import text_height
+from lineament.report.text import AMBER, BODY, GREY, LABEL, NAVY, RIGHT, SUBHEADING, TITLE, Style, Text
+from lineament.report.wording import count, percent, shortened
+
+VERDICT = Style(12.5, BOLD, NAVY, after=2)
+CAVEAT = Style(9.2, BOLD, AMBER, after=2)
+PLAIN = replace(BODY, after=2)
+MOST_ROWS = 4  # that page one lists one by one
+SMALL_FACE_PX = 40
+
+
+def page_one(dossier: Dossier) -> Story:
+    details = dossier.details
+    particulars = {
+        "Case": details.case_number or dossier.case.path.stem,
+        "Examiner": details.examiner or "Not stated",
+        "Requested by": details.requested_by or "Not stated",
+        "Date of report": dossier.date[:10],
+    }
+    strip = [[Text(label, LABEL), Text(shortened(value, 60), Style(8.8, BOLD))] for label, value in particulars.items()]
+    story = [
+        *_letterhead(dossier.laboratory),
+        Heading("Facial comparison report" if dossier.opinions else wording.NO_OPINION, TITLE),
+        *([Text(shortened(details.title, 160), Style(10.5, colour=GREY, after=6))] if details.title else []),
+        beside([part for cell in strip for part in (cell, "")][:-1], (115, 10, 140, 10, 135, 10, 60), after=2),
+        Heading("1  Summary", Style(13.5, BOLD, NAVY, before=10)),
+        *_question(dossier),
+        Text("The examiner's conclusion", SUBHEADING),
+        *_conclusions(dossier),
+        Text("The automatic result", SUBHEADING),
+        *_automatic_result(dossier),
+        Text("Main limits", SUBHEADING),
+        *bullets(list(_limits(dossier)), Style(8.6)),
+    ]
+    return [KeepInFrame(WIDTH, text_height(dossier.laboratory.paper) - 1, story, mode="shrink", fakeWidth=False)]
+
+
+def _letterhead(laboratory: Laboratory) -> Story:
+    if not (laboratory.name or laboratory.address or laboratory.logo):
+        return []
+    logo: Story = []
+    if laboratory.logo:
+        image = Image.fromarray(read_photograph(Path(laboratory.logo)).pixels)
+        image.thumbnail((900, 900))
+        logo = [Picture(image, (110, 38), framed=False)]
+    logo_width = logo[0].width + 10 if logo else 0.1
+    cells = [logo or "", Text(laboratory.name, Style(11.5, BOLD, NAVY)), Text(laboratory.address, LABEL.aligned(RIGHT))]
+    rule = HRFlowable(WIDTH, 1.2, "butt", NAVY, spaceAfter=12)
+    return [beside(cells, (logo_width, WIDTH - 170 - logo_width, 170), "MIDDLE"), rule]
+
+
+def _question(dossier: Dossier) -> Story:
+    story: Story = [Text("The question", SUBHEADING)]
+    story.append(Text(shortened(dossier.details.question or wording.USUAL_QUESTION, 420)))
+    faces = {(c.reference_face_entries[0], c.probe_face_entries[0]) for c in dossier.comparisons}
+    if len(faces) != 1:
+        return story
+    comparison, [(reference, probe)] = dossier.comparisons[0], faces
+    pictures = [
+        Picture(dossier.face_crop(reference), (82, 82), f"Reference {comparison.reference}"),
+        Picture(dossier.face_crop(probe), (82, 82), f"Probe {comparison.probe}"),
+    ]
+    return [story[0], beside([story[1], "", *pictures], (WIDTH - 184, 14, 88, 82), after=0)]
+
+
+def _conclusions(dossier: Dossier) -> Story:
+    opinions = dossier.opinions
+    if not opinions:
+        return [Text("No examiner's conclusion is recorded. This report gives only what the software computed.")]
+    if len(opinions) == 1 and (grade := opinions[0].conclusion):
+        pair = f"{opinions[0].reference} with {opinions[0].probe}"
+        review = _review(dossier, opinions[0])
+        notes = f"This concerns {pair}; the findings and the scale are in section 5. Second examiner: {review}."
+        return [panel([Text(grade.name, VERDICT), Text(grade.meaning, PLAIN), Text(notes, LABEL)])]
+    if len(opinions) > MOST_ROWS:
+        by_grade: dict[str, list[Findings]] = {}
+        for found in sorted(opinions, key=lambda found: -(found.level or 0)):
+            by_grade.setdefault(found.conclusion.name if found.conclusion else "", []).append(found)
+        rows = [(name, ", ".join(f"{f.reference}/{f.probe}" for f in group)) for name, group in by_grade.items()]
+        return [table(("Conclusion (scale in section 5)", "Reference/probe"), rows, (2, 3))]
+    lines = [
+        (f"{f.reference} with {f.probe}", f.conclusion.name, _review(dossier, f)) for f in opinions if f.conclusion
+    ]
+    return [table(("Pair", "Conclusion (scale in section 5)", "Second examiner"), lines, (1, 2.4, 3))]
+
+
+def _review(dossier: Dossier, first: Findings) -> str:
+    second = dossier.case.findings(first.reference, first.probe, "verifier")
+    if not (second and second.conclusion):
+        return "no findings recorded"
+    return "agrees" if second.level == first.level else f"disagrees ({second.conclusion.name.lower()})"
+
+
+def _automatic_result(dossier: Dossier) -> Story:
+    results = [comparison.result for comparison in dossier.comparisons]
+    if not results:
+        return [Text("No automatic comparison was run.")]
+    given = [result.log10_lr for result in results if result.log10_lr is not None]
+    cautions = {result.caveat for result in results if result.caveat and result.log10_lr is not None}
+    caveats = [Text(caveat[0].upper() + caveat[1:], CAVEAT) for caveat in sorted(cautions)]
+    if len(results) == 1:
+        verdict = f"Likelihood ratio: {format_lr(given[0])}" if given else "No likelihood ratio is given"
+        words = [Text(text, PLAIN) for text in (wording.meaning_of(results[0]), results[0].verbal_strength) if text]
+        return [panel([Text(verdict, VERDICT), *caveats, *words])]
+    same, other = results[0].propositions
+    direction = f"A likelihood ratio above 1 supports the proposition that {same}; below 1, that {other}."
+    if len(results) <= MOST_ROWS:
+        rows = [(c.label, wording.pair_of(c), c.result.lr_text) for c in dossier.comparisons]
+        return [table(("Comparison", "Pair", "Likelihood ratio"), rows, (1, 1.4, 4)), Text(direction, PLAIN)]
+    span = f", with likelihood ratios from {format_lr(min(given))} to {format_lr(max(given))}" if given else ""
+    above, below = sum(value > 0 for value in given), sum(value < 0 for value in given)
+    tally = f"Above 1: {above}. Below 1: {below}. Equal to 1, or not given: {len(results) - above - below}."
+    words = [Text(f"{tally} Section 7 lists every one.", PLAIN), Text(direction, PLAIN)]
+    return [panel([Text(f"{len(results)} comparisons{span}", VERDICT), *caveats, *words])]
+
+
+def _limits(dossier: Dossier) -> Iterator[str]:
+    case, comparisons = dossier.case, dossier.comparisons
+    yield (
+        "Nothing here says how probable it is that the images show one person. That depends on all the other "
+        "evidence, and is for the court."
+    )
+    if any(comparison.result.indicative and comparison.result.log10_lr is not None for comparison in comparisons):
+        yield (
+            "The likelihood ratio has not been validated on real CCTV. Its true strength for these images may be much "
+            "lower."
+        )
+    yield from _error_rates(dossier)
+    if len(comparisons) > 1:
+        yield (
+            f"{len(comparisons)} comparisons were run. The more that are run, the more likely it is that one scores "
+            "high "
+            "by chance. Their likelihood ratios must not be multiplied."
+        )
+    probe_faces = [case.face_at(comparison.probe_face_entries[0]).face for comparison in comparisons]
+    if (least_px := min((face.quality.eye_distance_px for face in probe_faces), default=SMALL_FACE_PX)) < SMALL_FACE_PX:
+        which = "The probe" if len({c.probe for c in comparisons}) == 1 else "The smallest probe"
+        yield f"{which} has only {least_px:.0f} pixels between the eyes, too few to show fine detail (section 4)."
+    used = {entry for c in comparisons for entry in (*c.reference_face_entries, *c.probe_face_entries)}
+    if moved := sorted({case.entry(entry).subject for entry in used if case.face_at(entry).face.moved_landmarks}):
+        yield f"The examiner placed landmarks by hand in {', '.join(moved)}, which the validation did not test."
+    if withdrawn := [e.label for e in case.exhibits(with_withdrawn=True) if case.withdrawal(e.label)]:
+        yield f"{count(len(withdrawn), 'exhibit')} withdrawn: {', '.join(withdrawn)} (section 3)."
+    if comparisons:
+        yield "The 3D heads in section 6 are synthetic estimates. They are not evidence of what anyone looks like."
+    yield (
+        "Close relatives and look-alikes can be mistaken for each other. Age, disguise, light and camera angle can "
+        "make one person look like two."
+    )
+
+
+def _error_rates(dossier: Dossier) -> Iterator[str]:
+    """Where the probes differ in size, the worst of their rates."""
+    rated = [b for b in dossier.benchmarks if any(c.result.log10_lr is not None for c in b.comparisons)]
+    if rates := [benchmark.condition.likelihood for benchmark in rated if benchmark.condition.likelihood]:
+        origins = " and ".join(sorted({wording.data_origin(benchmark.validation.simulated) for benchmark in rated}))
+        most = "up to " * (len(rates) > 1)
+        yield (
+            f"The software makes errors. In tests on probes of similar size ({origins}), the ratio pointed the wrong "
+            f"way for {most}{percent(max(rate.nonmated_above_1 for rate in rates))} of pairs of different people and "
+            f"{most}{percent(max(rate.mated_below_1 for rate in rates))} of pairs of one person (section 8)."
+        )
+    if unrated := [comparison.label for comparison in dossier.comparisons if comparison.validation is None]:
+        yield f"No error rates were measured for the calibration used in {', '.join(unrated)}."

@@ -1,0 +1,58 @@
+"""Sentences and figures that more than one section uses."""
+
+from lineament.case.contents import Comparison
+from lineament.recognition.result import ComparisonResult, format_lr
+
+NO_OPINION = "Automatic result: no examiner's opinion"
+USUAL_QUESTION = (
+    "Is the person in the questioned image (the probe) the person in the reference photograph (the mugshot), "
+    "or someone else?"
+)
+
+
+def meaning_of(result: ComparisonResult) -> str:
+    """The likelihood ratio in a sentence, or why there is none."""
+    if result.log10_lr is None:
+        return result.withheld or ""
+    favoured, other = result.propositions if result.log10_lr > 0 else result.propositions[::-1]
+    times = format_lr(abs(result.log10_lr))
+    if times == "1":
+        return f"The score is about as probable if {favoured} as if {other}."
+    at_bound = any(abs(result.log10_lr - bound) < 0.005 for bound in result.log10_lr_bounds or ())
+    limit = " That is the limit of what the calibration data can support." if at_bound else ""
+    return f"The score is about {times} times more probable if {favoured} than if {other}.{limit}"
+
+
+def short_lr(result: ComparisonResult) -> str:
+    if result.log10_lr is None:
+        return "not given"
+    return format_lr(result.log10_lr) + " (indicative)" * result.indicative
+
+
+def pair_of(comparison: Comparison) -> str:
+    return f"{comparison.reference} with {comparison.probe}"
+
+
+def percent(share: float, of_pairs: int | None = None) -> str:
+    """A rate too small for its test to show is given as the 95% upper limit for none seen: 3 in `of_pairs`."""
+    if of_pairs and share < max(1 / of_pairs, 1e-4):
+        return f"under {percent(min(max(3 / of_pairs, 1e-4), 1))}"
+    return f"{share:.2%}" if 0 < share < 0.001 else f"{share:.1%}"
+
+
+def when(time: str) -> str:
+    return f"{time[:19].replace('T', ' ')} UTC"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def shortened(text: str, letters: int, section: int = 2) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= letters else f"{text[:letters].rstrip()}… (in full in section {section})"
+
+
+def data_origin(simulated: bool | None) -> str:
+    unknown = "cameras that were not stated to be real"
+    return unknown if simulated is None else "simulated cameras, not real CCTV" if simulated else "real cameras"

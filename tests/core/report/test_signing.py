@@ -1,0 +1,190 @@
+import os
+import re
+import subprocess
+import sys
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pytest
+from cryptography import x509
+from pyhanko.pdf_utils import generic
+from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
+from pyhanko.sign import PdfSignatureMetadata, PdfSigner, PdfTimeStamper
+
+from lineament.errors import LineamentError
+from lineament.report.export import countersign, export_report
+from lineament.report.keys import KeyFile, Token, make_self_signed_key, unlocked
+from lineament.report.verification import verify_file, verify_report
+from lineament_app.cli import main
+
+
+def findings(verification):
+    return {check.name: check.passed for check in verification.checks if "signed by" not in check.name}
+
+
+def three(role, trusted):
+    return {f"{role}: intact": True, f"{role}: valid": True, f"{role}: trusted": trusted}
+
+
+def test_a_self_signed_report_passes_and_is_not_trusted(case, own_key, tmp_path, monkeypatch, capsys, tool):
+    case.close()
+    report = str(tmp_path / "report.pdf")
+    monkeypatch.setenv("LINEAMENT_KEY_PASSPHRASE", own_key.passphrase)
+    assert main(["report", str(case.path), "--out", report, "--key", str(own_key.path)]) == 0
+    assert main(["verify", report]) == 0
+    assert "not trusted: the certificate is self-signed" in capsys.readouterr().out
+    assert main(["verify", str(case.path), "--report", report]) == 0
+    assert "agrees with its report" in capsys.readouterr().out
+    assert findings(verify_file(Path(report))) == three("Examiner", None)
+    assert "DRAFT" not in tool("pdftotext", report, "-")
+    tool("qpdf", "--check", report)
+    outside = tool("pdfsig", "-nocert", report)
+    assert "Signature is Valid" in outside and "ETSI.CAdES.detached" in outside and "Total document signed" in outside
+
+
+def test_trust_comes_only_from_the_roots_given(case, signed_report, authority, own_key, tmp_path):
+    with unlocked(own_key) as signer:
+        (tmp_path / "other.der").write_bytes(signer.signing_cert.dump())
+    assert findings(verify_file(signed_report)) == three("Examiner", None)
+    assert findings(verify_file(signed_report, trust_roots=[authority.root])) == three("Examiner", True)
+    assert findings(verify_file(signed_report, trust_roots=[tmp_path / "other.der"])) == three("Examiner", False)
+    export_report(case, tmp_path / "own.pdf", own_key)
+    assert findings(verify_file(tmp_path / "own.pdf", trust_roots=[tmp_path / "other.der"])) == three("Examiner", True)
+    with pytest.raises(LineamentError, match="not a certificate"):
+        verify_file(signed_report, trust_roots=[own_key.path])
+
+
+def test_a_countersignature_and_timestamps_leave_the_first_signature_intact(
+    signed_report, authority, timestamp_url, timestamper, tmp_path, tool
+):
+    twice, key = tmp_path / "twice.pdf", authority.issue("Ben Okafor", extensions=[], elliptic=True)
+    countersign(signed_report, twice, key, timestamp_url=timestamp_url)
+    verification = verify_file(twice, trust_roots=[authority.root])
+    assert findings(verification) == three("Examiner", True) | three("Verifier", True)
+    assert "timestamp of Test Clock, trusted" in verification.checks[4].detail
+    assert twice.read_bytes().startswith(signed_report.read_bytes())
+    with pytest.raises(LineamentError, match="already countersigned"):
+        countersign(twice, twice, key)
+    with pytest.raises(LineamentError, match="made the first signature"):
+        countersign(signed_report, twice, KeyFile(authority.folder / "Ada Byrne.p12", "secret"))
+    stamped = PdfTimeStamper(timestamper).timestamp_pdf(IncrementalPdfFileWriter(BytesIO(twice.read_bytes())), "sha256")
+    assert verify_report(stamped.getvalue()).passed
+    assert tool("pdfsig", "-nocert", twice).count("Signature is Valid") == 2
+    tool("qpdf", "--check", twice)
+
+
+def test_any_changed_byte_fails(signed_report):
+    pdf, rng = signed_report.read_bytes(), np.random.default_rng(0)
+    start, end = map(int, re.search(rb"/ByteRange \[0 (\d+) (\d+)", pdf).groups())
+    used = len(pdf[start : end - 1].rstrip(b"0"))
+    unsigned = [*range(start, start + 120, 3), *rng.integers(start, start + used, 70), end - 9, end - 1]
+    for position in [0, 7, len(pdf) - 1, *rng.integers(0, len(pdf), 30), *unsigned]:
+        other = b"1" if pdf[position] != ord("1") else b"2"
+        assert not verify_report(pdf[:position] + other + pdf[position + 1 :]).passed, position - start
+    letter = pdf.index(b"A", start)
+    assert not verify_report(pdf[:letter] + b"a" + pdf[letter + 1 :]).passed
+
+
+@pytest.mark.parametrize("tail", [b"\n", b"\0", b"% a comment\n", b"%%EOF\n"])
+def test_appended_bytes_fail(signed_report, tmp_path, tail):
+    (tmp_path / "longer.pdf").write_bytes(signed_report.read_bytes() + tail)
+    assert main(["verify", str(tmp_path / "longer.pdf")]) == 1
+
+
+@pytest.mark.parametrize("signed_again", [False, True])
+@pytest.mark.parametrize("change", ["page", "title", "attachment"])
+def test_an_appended_revision_fails_even_under_a_new_signature(signed_report, own_key, change, signed_again):
+    writer, changed = IncrementalPdfFileWriter(BytesIO(signed_report.read_bytes())), BytesIO()
+    if change == "page":
+        writer.add_stream_to_page(0, writer.add_object(generic.StreamObject(stream_data=b"0 0 600 600 re f")))
+    elif change == "title":
+        writer.trailer["/Info"]["/Title"] = generic.pdf_string("Another conclusion")
+        writer.update_container(writer.trailer["/Info"])
+    else:
+        del writer.root["/Names"]
+        writer.update_root()
+    if signed_again:
+        with unlocked(own_key) as signer:
+            PdfSigner(PdfSignatureMetadata("Verifier"), signer).sign_pdf(writer, output=changed)
+    else:
+        writer.write(changed)
+    assert findings(verify_report(changed.getvalue()))["Examiner: intact"] is False
+
+
+def test_a_draft_or_a_cut_report_fails_and_another_file_is_refused(case, signed_report, tmp_path):
+    export_report(case, tmp_path / "draft.pdf")
+    (tmp_path / "cut.pdf").write_bytes(signed_report.read_bytes()[:-900])
+    assert [main(["verify", str(tmp_path / name)]) for name in ("draft.pdf", "cut.pdf", "frame.png", "no")] == [
+        1,
+        1,
+        2,
+        2,
+    ]
+    assert "another case" in str(verify_file(case.path, report=signed_report).checks)
+
+
+def test_a_refused_signing_leaves_no_file(case, authority, own_key, timestamp_url, tmp_path):
+    encipher_only = x509.KeyUsage(False, False, True, *[False] * 6)
+    before = set(tmp_path.iterdir())
+    for key, url, cause in [
+        (KeyFile(own_key.path, "wrong"), None, "wrong passphrase"),
+        (KeyFile(tmp_path / "none.p12", ""), None, "no such key file"),
+        (authority.issue("Late", days=(-30, -1)), None, "the certificate expired on"),
+        (authority.issue("Early", days=(2, 30)), None, "not valid until"),
+        (authority.issue("Cipher", extensions=[encipher_only]), None, "does not allow signing"),
+        (own_key, timestamp_url + "down", "gave no timestamp"),
+        (own_key, timestamp_url + "garbled", "gave no timestamp"),
+        (own_key, "clock", "starts with http"),
+    ]:
+        with pytest.raises(LineamentError, match=cause):
+            export_report(case, tmp_path / "report.pdf", key, timestamp_url=url)
+        assert set(tmp_path.iterdir()) == before
+    assert case.latest("report written") is None
+
+
+def test_neither_a_case_nor_a_key_is_overwritten(case, own_key):
+    for path in (case.path, own_key.path):
+        with pytest.raises(LineamentError, match="not overwritten"):
+            export_report(case, path)
+    with pytest.raises(LineamentError, match="never overwritten"):
+        make_self_signed_key(own_key.path, "Eve", "", "x")
+    assert os.name != "posix" or own_key.path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_token_signs(case, authority, tmp_path, monkeypatch, tool):
+    import pkcs11
+    from pkcs11.util.rsa import decode_rsa_private_key
+    from pkcs11.util.x509 import decode_x509_certificate
+
+    module = Path("/usr/lib/softhsm/libsofthsm2.so")
+    if not module.exists():
+        pytest.skip("needs softhsm2")
+    (tmp_path / "tokens").mkdir()
+    (tmp_path / "softhsm2.conf").write_text(f"directories.tokendir = {tmp_path / 'tokens'}\n")
+    monkeypatch.setenv("SOFTHSM2_CONF", str(tmp_path / "softhsm2.conf"))
+    tool("softhsm2-util", "--init-token", "--free", "--label", "card", "--pin", "1234", "--so-pin", "5678")
+    kept = {pkcs11.Attribute.ID: b"\1", pkcs11.Attribute.LABEL: "signing", pkcs11.Attribute.TOKEN: True}
+    card = pkcs11.lib(str(module)).get_token(token_label="card")
+    with unlocked(authority.issue("Cy Token")) as source, card.open(rw=True, user_pin="1234") as session:
+        session.create_object(decode_rsa_private_key(source.signing_key["private_key"].parsed.dump()) | kept)
+        session.create_object(decode_x509_certificate(source.signing_cert.dump()) | kept)
+
+    report = tmp_path / "report.pdf"
+    for token, cause in [
+        (Token(module, "0000"), "wrong PIN"),
+        (Token(module, "1234", "other"), "label of one token: card"),
+        (Token(tmp_path / "none.so", "1234"), "cannot be used"),
+    ]:
+        with pytest.raises(LineamentError, match=cause):
+            export_report(case, report, token)
+    export_report(case, report, Token(module, "1234"))
+    assert findings(verify_file(report, trust_roots=[authority.root])) == three("Examiner", True)
+    assert "Signature is Valid" in tool("pdfsig", "-nocert", report)
+
+
+def test_verifying_is_quiet_and_imports_no_torch(signed_report):
+    script = "import sys; from lineament_app.cli import main; sys.exit(main(sys.argv[1:]) or 'torch' in sys.modules)"
+    words = ["verify", signed_report.with_name("case.lineament"), "--report", signed_report]
+    done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
