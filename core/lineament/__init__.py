@@ -1,3 +1,21 @@
-"""Forensic facial comparison."""
+"""Forensic facial comparison. `compare` and `reconstruct` load on first use, so that importing this is quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lineament.errors import LineamentError
+
+if TYPE_CHECKING:
+    from lineament.comparison import compare
+    from lineament.reconstruction.methods import reconstruct
 
 __version__ = "0.1.0"
+__all__ = ["LineamentError", "compare", "reconstruct"]
+
+_HOMES = {"compare": "lineament.comparison", "reconstruct": "lineament.reconstruction.methods"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lineament' has no attribute '{name}'")
+    return getattr(import_module(_HOMES[name]), name)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from lineament.arrays import Floats, Rgb
-from lineament.face.crop import square_transform, transformed, warp
+from lineament.face.crop import roll_of, square_transform, transformed, warp
 from lineament.models.tflite import run_tflite
 
 TILE_PX = 192
@@ -83,6 +83,7 @@ def _in_tile(tile: Rgb, transform: Floats) -> list[Proposal]:
     for anchor in np.flatnonzero(scores > LEAST_SCORE):
         box = boxes[anchor]
         centre_px = transformed(ANCHORS_PX[anchor] + box[:2], to_image)
-        roll_rad = np.arctan2(box[7] - box[5], box[6] - box[4])
+        eye, other_eye, _, mouth = box[4:12].reshape(4, 2)
+        roll_rad = roll_of(other_eye - eye, mouth - (eye + other_eye) / 2)
         proposals.append(Proposal(centre_px, float(box[2:4].max() * to_image[0, 0]), roll_rad, float(scores[anchor])))
     return distinct(proposals)

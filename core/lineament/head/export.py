@@ -1,0 +1,93 @@
+"""Writes a head as PLY, OBJ or GLB, with its texture."""
+
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import trimesh
+from PIL import Image
+
+from lineament.errors import LineamentError
+from lineament.files import write_whole
+from lineament.head.head import Head
+from lineament.head.maps import sample
+from lineament.head.raster import vertex_normals
+
+SUFFIXES = (".ply", ".obj", ".glb")
+NOTICE = "Synthetic head made by Lineament: an estimate, not a measurement. Units: mm."
+
+
+def check_mesh_path(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise LineamentError(f"{path}: a head is saved as {', '.join(SUFFIXES)}.")
+
+
+def export_head(head: Head, path: Path) -> None:
+    """PLY and OBJ get their texture as `<name>-texture.png` beside them; GLB holds its own."""
+    check_mesh_path(path)
+    suffix = path.suffix.lower()
+    if suffix == ".glb":
+        write_whole(path, _textured_mesh(head).export(file_type="glb"))  # type: ignore[arg-type]
+        return
+    # Readers split these names at spaces.
+    texture_path = path.with_name("_".join(f"{path.stem}-texture.png".split()))
+    material_path, picture = texture_path.with_suffix(".mtl"), BytesIO()
+    Image.fromarray(head.texture).save(picture, "png", compress_level=1)
+    write_whole(texture_path, picture.getvalue())
+    if suffix == ".ply":
+        write_whole(path, _ply(head, texture_path.name))
+    else:
+        body = trimesh.exchange.obj.export_obj(
+            _textured_mesh(head), header=NOTICE, mtl_name=material_path.name, digits=5
+        )
+        write_whole(material_path, f"newmtl skin\nKd 1 1 1\nmap_Kd {texture_path.name}\n".encode())
+        write_whole(path, body.encode())
+
+
+def _textured_mesh(head: Head) -> trimesh.Trimesh:
+    """These formats give a vertex one UV, so those on a seam are doubled."""
+    corners = np.c_[head.triangles.ravel(), head.corner_uv.reshape(-1, 2)]
+    unique, triangles = np.unique(corners, axis=0, return_inverse=True)
+    source = unique[:, 0].astype(int)
+    material = trimesh.visual.material.PBRMaterial(
+        name="skin", baseColorTexture=Image.fromarray(head.texture), metallicFactor=0.0, roughnessFactor=0.7
+    )
+    return trimesh.Trimesh(
+        head.vertices_mm[source],
+        triangles.reshape(-1, 3),
+        vertex_normals=vertex_normals(head.vertices_mm, head.triangles)[source],
+        visual=trimesh.visual.TextureVisuals(uv=unique[:, 1:] * [1, -1] + [0, 1], material=material),
+        metadata={"notice": NOTICE},
+        process=False,
+    )
+
+
+def _ply(head: Head, texture_name: str) -> bytes:
+    """With MeshLab's per-corner UVs, which trimesh does not write, and vertex colours for readers that ignore them."""
+    uv = np.zeros((len(head.vertices_mm), 2), np.float32)
+    uv[head.triangles] = head.corner_uv
+    vertices = np.zeros(len(uv), [("at", "<f4", 3), ("colour", "u1", 3)])
+    vertices["at"], vertices["colour"] = head.vertices_mm, sample(head.texture, uv * len(head.texture) - 0.5)
+    faces = np.zeros(
+        len(head.triangles), [("three", "u1"), ("corners", "<i4", 3), ("six", "u1"), ("uv", "<f4", (3, 2))]
+    )
+    faces["three"], faces["corners"], faces["six"], faces["uv"] = (
+        3,
+        head.triangles,
+        6,
+        head.corner_uv * [1, -1] + [0, 1],
+    )
+    header = [
+        "ply",
+        "format binary_little_endian 1.0",
+        f"comment {NOTICE}",
+        f"comment TextureFile {texture_name}",
+        f"element vertex {len(vertices)}",
+        *(f"property float {axis}" for axis in "xyz"),
+        *(f"property uchar {channel}" for channel in ("red", "green", "blue")),
+        f"element face {len(faces)}",
+        "property list uchar int vertex_indices",
+        "property list uchar float texcoord",
+        "end_header\n",
+    ]
+    return "\n".join(header).encode() + vertices.tobytes() + faces.tobytes()

@@ -1,0 +1,1 @@
+"""Fits the head model to what photographs show: landmarks, outlines and parallax."""

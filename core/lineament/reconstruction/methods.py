@@ -1,0 +1,80 @@
+"""Runs the reconstruction methods, sharing what they have in common."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from lineament.errors import LineamentError
+from lineament.evidence.images import read_photograph
+from lineament.face.face import Portrait
+from lineament.face.finder import choose_face, find_subjects
+from lineament.models.store import ensure_models
+from lineament.progress import SILENT, Progress
+from lineament.reconstruction.fitting.fit import Sitting
+from lineament.reconstruction.landmark import fit_shape_to_landmarks
+from lineament.reconstruction.result import METHODS, TITLES, Reconstruction
+from lineament.reconstruction.shape import Shape, finish
+
+MOST_PHOTOGRAPHS = 12
+
+ImagePath = str | PathLike[str]
+
+
+def reconstruct(
+    images: ImagePath | Sequence[ImagePath],
+    method: str = "hierarchical",
+    *,
+    face: int | None = None,
+    progress: Progress = SILENT,
+) -> Reconstruction:
+    """One head from one person's photographs. `face` picks, from the left, in those that show several people."""
+    paths = [images] if isinstance(images, str | PathLike) else list(images)
+    _check(len(paths), [method])
+    photographs = [read_photograph(Path(path)) for path in paths]
+    ensure_models(progress.part(0, 0.1))
+    found = [(photograph, find_subjects(photograph.pixels)) for photograph in photographs]
+    portraits = [
+        choose_face(photograph, faces, face if len(faces) > 1 or len(found) == 1 else None)
+        for photograph, faces in found
+    ]
+    return next(reconstruct_each(portraits, [method], progress.part(0.1, 1)))
+
+
+def reconstruct_each(
+    portraits: Sequence[Portrait], methods: Sequence[str] = METHODS, progress: Progress = SILENT
+) -> Iterator[Reconstruction]:
+    """Yields each head as it is finished."""
+    _check(len(portraits), methods)
+    sitting = Sitting(portraits)
+
+    @cache
+    def landmark_shape() -> Shape:
+        return fit_shape_to_landmarks(sitting, Progress(cancelled=progress.cancelled))
+
+    for done, method in enumerate(methods):
+        part = progress.part(done / len(methods), (done + 1) / len(methods))
+        part.report(0, TITLES[method])
+        # The other three import torch, which the first head need not wait for.
+        if method == "landmark":
+            yield finish(landmark_shape(), sitting, method)
+        elif method == "photometric":
+            from lineament.reconstruction.photometric import fit_shape_to_pixels
+
+            yield finish(fit_shape_to_pixels(landmark_shape(), sitting, part), sitting, method)
+        elif method == "regressor":
+            from lineament.reconstruction.regressor import regress_shape
+
+            yield finish(regress_shape(sitting), sitting, method)
+        else:
+            from lineament.reconstruction.hierarchical import fit_deformed_shape, with_displacement
+
+            yield with_displacement(finish(fit_deformed_shape(landmark_shape(), sitting, part), sitting, method))
+
+
+def _check(photograph_count: int, methods: Sequence[str]) -> None:
+    if not 1 <= photograph_count <= MOST_PHOTOGRAPHS:
+        raise LineamentError(f"A head is made from 1 to {MOST_PHOTOGRAPHS} photographs; {photograph_count} were given.")
+    for method in methods:
+        if method not in METHODS:
+            raise LineamentError(f"There is no method '{method}'. Choose from {', '.join(METHODS)}.")

@@ -1,0 +1,1 @@
+"""Learns the shape prior, the albedo model and the regressor."""
