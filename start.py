@@ -74,7 +74,7 @@ def install(extras: str) -> None:
         return
     if not (program("python") and program("pip")):
         say(f"Making an environment in {ENVIRONMENT}")
-        if subprocess.call([sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)]):
+        if subprocess.call([sys.executable, "-m", "venv", str(ENVIRONMENT)]):
             sys.exit("The environment could not be made; the lines above say why.")
     activity = "Installing Lineament and its libraries. The first time takes some minutes and up to 8 GB"
     require(activity, "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".{extras}")

@@ -19,7 +19,7 @@ from lineament.case.codec import Blob, Blobs, Value, decode, encode, keep
 from lineament.case.contents import ChosenCalibration, ChosenFace, Comparison, Details, Exhibit, Role, StoredHead
 from lineament.case.integrity import log_faults
 from lineament.case.storage import Damaged, Storage
-from lineament.case.worksheet import Findings
+from lineament.case.worksheet import COMPONENTS, Findings
 from lineament.errors import LineamentError
 from lineament.evidence.images import decode_photograph, read_image_file
 from lineament.evidence.photograph import Photograph
@@ -291,7 +291,7 @@ class Case:
         if findings != self.findings(findings.reference, findings.probe, findings.role):
             examined = sum(observation.outcome is not None for observation in findings.observations.values())
             state = "conclusion recorded" if findings.conclusion else "no conclusion yet"
-            summary = f"The {findings.role}'s worksheet: {examined} components examined; {state}"
+            summary = f"The {findings.role}'s worksheet: {examined} of {len(COMPONENTS)} components examined; {state}"
             self._append(contents.FINDINGS_RECORDED, pair, summary, findings)
 
     # View state: how the window was left. It is neither logged nor verified.

@@ -11,6 +11,7 @@ from lineament.errors import LineamentError
 from lineament.evidence.colour import to_srgb
 from lineament.evidence.damage import check_for_damage
 from lineament.evidence.exif import focal_length_px, upright
+from lineament.evidence.nist import is_transaction, mugshot_in
 from lineament.evidence.photograph import Photograph
 
 MAX_FILE_BYTES = 2**30
@@ -43,6 +44,7 @@ def decode_photograph(content: bytes, name: str) -> Photograph:
     """The content decides the format, not the name."""
     if not content:
         raise LineamentError(f"{name}: the file is empty.")
+    content = mugshot_in(content, name) if is_transaction(content) else content
     try:
         with Image.open(BytesIO(content), formats=FORMATS) as image:
             if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE_PX:

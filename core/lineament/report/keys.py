@@ -56,6 +56,7 @@ def make_self_signed_key(path: Path, name: str, organisation: str, passphrase: s
         subject = x509.Name([x509.NameAttribute(kind, text) for kind, text in parts.items() if text])
     except ValueError as error:
         raise LineamentError(f"{path}: a certificate holds a name of 64 bytes at most. Shorten it.") from error
+    _check_name(subject.public_bytes(), path)
     key, start = rsa.generate_private_key(65537, 3072), datetime.now(UTC) - timedelta(hours=1)
     signing_and_non_repudiation = x509.KeyUsage(True, True, *[False] * 7)
     certificate = (
@@ -99,7 +100,21 @@ def unfitness(certificate: "Certificate", moment: datetime) -> str | None:
     return None
 
 
+def _check_name(encoded: bytes, source: Path) -> None:
+    """Verifiers compare names by RFC 4518, which forbids some."""
+    from asn1crypto.x509 import Name
+
+    try:
+        _ = Name.load(encoded).hashable
+    except ValueError as error:
+        cause = (
+            "a certificate's name cannot hold rare symbols, or mix right-to-left script with other letters or numbers"
+        )
+        raise LineamentError(f"{source}: {cause}.") from error
+
+
 def _fit_to_sign(signer: "Signer", source: Path) -> "Signer":
+    _check_name(signer.signing_cert.subject.dump(), source)
     if cause := unfitness(signer.signing_cert, datetime.now(UTC)):
         raise LineamentError(f"{source}: {cause}. Use another key.")
     return signer

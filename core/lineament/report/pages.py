@@ -8,13 +8,13 @@ from reportlab.lib.colors import Color
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfbase import pdfdoc
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate
+from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, PageTemplate
 
 from lineament import __version__
 from lineament.progress import Progress
 from lineament.report.fonts import BOLD, REGULAR, loaded
 from lineament.report.layout import WIDTH, Story
-from lineament.report.text import AMBER, CENTRE, LABEL, RIGHT, RULE, Style, draw_text
+from lineament.report.text import AMBER, CENTRE, LABEL, RIGHT, RULE, Style, Text, draw_text
 from lineament.report.verification import ATTACHMENT
 
 PAPERS = {"A4": A4, "Letter": LETTER}
@@ -37,6 +37,7 @@ def text_height(paper: str) -> float:
 
 
 def typeset(story: Story, furniture: Furniture, results: bytes, progress: Progress) -> bytes:
+    story = [part for block in story for part in (*_room_for(block), block)]
     stream, (width, height) = BytesIO(), PAPERS[furniture.paper]
     frame = Frame((width - WIDTH) / 2, MARGIN, WIDTH, text_height(furniture.paper), 0, 0, 0, 0)
 
@@ -62,6 +63,10 @@ def typeset(story: Story, furniture: Furniture, results: bytes, progress: Progre
     canvas.showOutline()
     canvas.save()
     return stream.getvalue()
+
+
+def _room_for(block: Flowable) -> Story:
+    return [CondPageBreak(block.look.room)] if isinstance(block, Text) and block.look.room else []
 
 
 class _Document(BaseDocTemplate):

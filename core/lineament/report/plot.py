@@ -97,17 +97,18 @@ class Plot(Flowable):
             draw_text(canvas, key_x + 7, key_y - 2.3, "This case", SMALL)
 
     def _draw_marks(self) -> None:
-        """A mark beyond the axes is hollow. A label that would overprint another is left out."""
-        labelled: list[tuple[float, float]] = []
+        """A mark beyond the axes is hollow. A label that would overprint a mark or another label is left out."""
         for _, x, y in self.marks:
             self._dot(*self._at(x, y), filled=self.x.holds(x) and self.y.holds(y))
+        first, taken = self.curves[0], [self._at(x, y) for _, x, y in self.marks]
+        rising = (first.y[-1] - first.y[0]) * (first.x[-1] - first.x[0]) > 0
         for label, *point in self.marks:
             x, y = self._at(*point)
-            if label and all(abs(x - taken_x) > 16 or abs(y - taken_y) > 8 for taken_x, taken_y in labelled):
-                labelled.append((x, y))
-                above, flush_right = self.y.share(point[1]) < 0.9, self.x.share(point[0]) > 0.9
-                style = Style(6.4, BOLD, INK, RIGHT * flush_right)
-                draw_text(self.canv, x + (-4 if flush_right else 4), y + (3.5 if above else -9.5), label, style)
+            x, y = x + (-11 if self.x.share(point[0]) > 0.9 else 11), y + (-7 if rising else 7)  # clear of the curve
+            y = min(max(y, BOTTOM_PT + 6), self.height - TOP_PT - 7)
+            if label and all(abs(x - other_x) > 10 or abs(y - other_y) > 6 for other_x, other_y in taken):
+                taken += [(x - 5, y), (x + 5, y)]
+                draw_text(self.canv, x, y - 2.3, label, Style(6.4, BOLD, INK, CENTRE))
 
     def _dot(self, x: float, y: float, filled: bool) -> None:
         self.canv.setLineWidth(0.5 if filled else 1)

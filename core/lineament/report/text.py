@@ -25,7 +25,7 @@ class Style:
     align: float = LEFT
     before: float = 0
     after: float = 0
-    keep_with_next: bool = False
+    room: float = 0  # that must be left on the page, so that a heading is not stranded
 
     @property
     def leading(self) -> float:
@@ -42,8 +42,8 @@ STRONG_CELL = Style(8.2, BOLD)
 LABEL = Style(7.4, colour=GREY)
 HASH = Style(7.2, MONO)
 TITLE = Style(19, BOLD, NAVY, after=4)
-HEADING = Style(13.5, BOLD, NAVY, before=18, after=7, keep_with_next=True)
-SUBHEADING = Style(10, BOLD, NAVY, before=10, after=4, keep_with_next=True)
+HEADING = Style(13.5, BOLD, NAVY, before=18, after=7, room=70)
+SUBHEADING = Style(10, BOLD, NAVY, before=10, after=4, room=85)
 
 
 class Line(NamedTuple):
@@ -57,7 +57,7 @@ class Text(Flowable):
     def __init__(self, text: str, style: Style = BODY) -> None:
         super().__init__()
         self.text, self.look = text, style
-        self.spaceBefore, self.spaceAfter, self.keepWithNext = style.before, style.after, style.keep_with_next
+        self.spaceBefore, self.spaceAfter = style.before, style.after
         self.lines: list[Line] = []
         self.width = 0.0
 
@@ -95,12 +95,20 @@ def break_lines(text: str, style: Style, width: float) -> Iterator[Line]:
     for paragraph in map(printable, text.splitlines()):
         right_to_left, line, used_em = starts_right_to_left(paragraph), "", 0.0
         for word in WORD.findall(paragraph):
-            for piece in [word] if width_em(word.rstrip(), style.font) <= room_em else word:
+            for piece in _pieces(word, style.font, room_em):
                 if line and used_em + width_em(piece.rstrip(), style.font) > room_em:
                     yield Line(line.rstrip(), right_to_left)
                     line, used_em = "", 0.0
                 line, used_em = line + piece, used_em + width_em(piece, style.font)
         yield Line(line.rstrip(), right_to_left)
+
+
+def _pieces(word: str, font: str, room_em: float) -> list[str]:
+    """A word too long for a line breaks after a path's slashes or, failing that, anywhere."""
+    if width_em(word.rstrip(), font) <= room_em:
+        return [word]
+    parts = re.split(r"(?<=[/\\])", word)
+    return [piece for part in parts for piece in ([part] if width_em(part, font) <= room_em else part)]
 
 
 def _draw_line(canvas: Canvas, x: float, y: float, line: Line, style: Style) -> None:

@@ -1,5 +1,8 @@
 """Sentences and figures that more than one section uses."""
 
+from collections.abc import Iterable
+from itertools import groupby
+
 from lineament.case.contents import Comparison
 from lineament.recognition.result import ComparisonResult, format_lr
 
@@ -42,6 +45,12 @@ def percent(share: float, of_pairs: int | None = None) -> str:
 
 def when(time: str) -> str:
     return f"{time[:19].replace('T', ' ')} UTC"
+
+
+def listed(labels: Iterable[str]) -> str:
+    """With runs shortened: "C1 to C4, C7"."""
+    runs = [[label for _, label in run] for _, run in groupby(enumerate(labels), lambda at: int(at[1][1:]) - at[0])]
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
 
 
 def count(number: int, noun: str) -> str:

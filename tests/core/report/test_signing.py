@@ -20,7 +20,7 @@ from lineament_app.cli import main
 
 
 def findings(verification):
-    return {check.name: check.passed for check in verification.checks if "signed by" not in check.name}
+    return {check.name[:-1]: check.passed for check in verification.checks if check.name.endswith("?")}
 
 
 def three(role, trusted):
@@ -150,6 +150,13 @@ def test_neither_a_case_nor_a_key_is_overwritten(case, own_key):
     with pytest.raises(LineamentError, match="never overwritten"):
         make_self_signed_key(own_key.path, "Eve", "", "x")
     assert os.name != "posix" or own_key.path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("name", ["", "x" * 65, "محمد (PC 12)", "Eve \U0001f600"])
+def test_no_key_is_made_in_a_name_that_could_not_sign(tmp_path, name):
+    with pytest.raises(LineamentError, match="name"):
+        make_self_signed_key(tmp_path / "key.p12", name, "", "secret")
+    assert not any(tmp_path.iterdir())
 
 
 def test_a_token_signs(case, authority, tmp_path, monkeypatch, tool):

@@ -18,6 +18,7 @@ from lineament.report.layout import (
     table,
 )
 from lineament.report.text import CELL, HASH, NOTE, SUBHEADING, Text
+from lineament.report.wording import listed
 
 STEPS = (
     (
@@ -65,7 +66,7 @@ LITERATURE = (
     "S. M. La Cava, R. Casula, S. Concas, G. Orrù, R. Tolosana, M. Drahansky, J. Fierrez and G. L. Marcialis. "
     "Exploiting multiple representations: 3D face biometrics fusion with application to surveillance. 2025.",
     "P. Vergeer, A. van Es, A. de Jongh, I. Alberink and R. Stoel. Numerical likelihood ratios outputted by LR "
-    "systems are often based on extrapolation: when to stop extrapolating? Science & Justice 56, 2016.",
+    "systems are often based on extrapolation: when to stop extrapolating? Science & Justice 56, 482–491, 2016.",
     "Facial Identification Scientific Working Group (FISWG). Facial image comparison feature list for morphological "
     "analysis, version 2.0. Also ASTM E3149.",
 )
@@ -82,14 +83,14 @@ def method(dossier: Dossier) -> Story:
         (
             Text(name, LOG_CELL),
             Text(sha256, HASH),
-            Text("all" if len(used) == len(dossier.comparisons) else ", ".join(used), LOG_CELL),
+            Text("all" if len(used) == len(dossier.comparisons) else listed(used), LOG_CELL),
         )
         for (name, sha256), used in users.items()
     ]
     versions = ", ".join(dict.fromkeys(entry.software for entry in dossier.case.entries))
     story += [
         Text("Software and models", SUBHEADING),
-        Text(f"The case was worked in Lineament {versions}.", replace(CELL, after=4, keep_with_next=bool(rows))),
+        Text(f"The case was worked in Lineament {versions}.", replace(CELL, after=4)),
     ]
     return story + ([table(("Model or data", "SHA-256", "Used in"), rows, (138, 288, 54))] if rows else [])
 

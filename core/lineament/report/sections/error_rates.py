@@ -11,7 +11,7 @@ from lineament.report.dossier import Benchmark, Dossier
 from lineament.report.layout import WIDTH, Heading, Story, beside, table
 from lineament.report.plot import Axis, Curve, Plot
 from lineament.report.text import GREY, NAVY, NOTE, SUBHEADING, Text
-from lineament.report.wording import count, data_origin, percent
+from lineament.report.wording import count, data_origin, listed, percent
 from lineament.validation.summary import METRIC_TITLES, Estimate, LikelihoodSummary, ValidationSummary
 
 ACCEPTED, REJECTED = "Different people wrongly accepted (FMR)", "Same person wrongly rejected (FNMR)"
@@ -53,12 +53,12 @@ def _benchmark(benchmark: Benchmark) -> Story:
     split = f", {validation.split} split" if validation.split else ""
     outside = [c.label for c in benchmark.comparisons if not all(limit.met for limit in c.result.conditions)]
     origin = (
-        f"Used for {', '.join(comparison.label for comparison in benchmark.comparisons)}. Data: {validation.dataset}"
+        f"Used for {listed(comparison.label for comparison in benchmark.comparisons)}. Data: {validation.dataset}"
         f"{split}, {validation.people:,} people, through {data_origin(validation.simulated)}. This part has "
         f"{count(condition.probes, 'probe')}, giving {count(condition.mated_pairs, 'same-person pair')} and "
         f"{count(condition.nonmated_pairs, 'pair')} of different people. Probes with no face found, which count as "
         f"errors: {condition.failed_probes:,}."
-        + f" Outside the validated conditions, so that these rates do not apply: {', '.join(outside)}."
+        + f" Outside the validated conditions, so that these rates do not apply: {listed(outside)}."
         * bool(outside)
     )
     plots = [*_score_plots(benchmark), *_lr_plots(benchmark)]
@@ -69,7 +69,7 @@ def _benchmark(benchmark: Benchmark) -> Story:
     ]
     header = "System", *(METRIC_TITLES[metric] for metric in metrics)
     story = [
-        CondPageBreak(270),
+        CondPageBreak(510),
         Heading(f"Probes with about {condition.eye_distance_px:.0f} pixels between the eyes", SUBHEADING, level=1),
         Text(origin),
         *(beside(plots[start : start + 2], (WIDTH / 2, WIDTH / 2), after=2) for start in range(0, len(plots), 2)),

@@ -26,7 +26,7 @@ def instructions(dossier: Dossier) -> Story:
                 ("Facts supplied", details.facts_supplied or "None stated"),
                 ("Examiner", details.examiner or "Not stated"),
                 ("Qualifications", details.qualifications or "Not stated"),
-                ("Others' work relied on", details.work_relied_on or "None stated"),
+                ("Work relied on", details.work_relied_on or "None stated"),
             ]
         ),
         *([Text("Notes", SUBHEADING), Text(details.notes)] if details.notes else []),
@@ -79,7 +79,7 @@ def _particulars(case: Case, exhibit: Exhibit) -> list[tuple[str, str | Text]]:
     height, width, _ = case.photograph(exhibit.label).pixels.shape
     chosen, withdrawal = case.chosen_face(exhibit.label), case.withdrawal(exhibit.label)
     return [
-        ("File", f"{exhibit.name}"),
+        ("File", exhibit.name),
         ("Size", f"{width} × {height} pixels, {exhibit.size_bytes:,} bytes"),
         ("SHA-256", Text(exhibit.sha256, HASH)),
         ("Source", exhibit.source),

@@ -1,6 +1,7 @@
 """The examiners' own comparison."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportlab.platypus import CondPageBreak
 
@@ -60,6 +61,8 @@ def _worksheet(dossier: Dossier, found: Findings) -> Story:
         story.append(Text(f"Not examined: {', '.join(omitted)}." if made else "No component was examined.", NOTE))
     pictures = [_marked(dossier, name, mark) for name, seen in made.items() for mark in seen.marks]
     rows_of_pictures = (pictures[start : start + MARKS_IN_A_ROW] for start in range(0, len(pictures), MARKS_IN_A_ROW))
+    if pictures:
+        story.append(Text("Regions that the examiner marked, enlarged", replace(NOTE, after=3, room=110)))
     return story + [beside(row, [80] * len(row)) for row in rows_of_pictures]
 
 

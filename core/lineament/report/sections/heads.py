@@ -13,6 +13,7 @@ from lineament.reconstruction.result import TITLES, Reconstruction
 from lineament.report.dossier import Dossier
 from lineament.report.layout import WIDTH, Heading, Picture, Story, beside
 from lineament.report.text import AMBER, CENTRE, LABEL, NOTE, SUBHEADING, Style, Text
+from lineament.report.wording import listed
 
 RENDER_PX = 360
 PICTURE_PT = 100
@@ -58,7 +59,7 @@ def reconstructions(dossier: Dossier) -> Story:
         block += [Text(f"{TITLES[h.method]}: {h.poor_fit}", Style(8.2, colour=AMBER)) for h in heads if h.poor_fit]
         sources = ", ".join(case.entry(entry).subject for entry in first.reference_face_entries)
         entries = ", ".join(map(str, sorted(first.head_entries.values())))
-        used = ", ".join(comparison.label for comparison in (first, *others))
+        used = listed(comparison.label for comparison in (first, *others))
         block.append(Text(f"Fitted to {sources} (log entries {entries}). Used in {used}.", NOTE))
         story.append(KeepTogether(block))
     return story

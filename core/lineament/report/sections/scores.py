@@ -9,7 +9,7 @@ from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, VERBAL_SCALE
 from lineament.report.dossier import Dossier
 from lineament.report.layout import WIDTH, Cell, Heading, Picture, Story, beside, table
 from lineament.report.text import CELL, GREY, NOTE, RIGHT, STRONG_CELL, SUBHEADING, Style, Text
-from lineament.report.wording import count, meaning_of, pair_of, percent, short_lr, when
+from lineament.report.wording import meaning_of, pair_of, percent, short_lr, when
 
 SMALL = Style(7.4, colour=GREY, after=2)
 
@@ -21,7 +21,7 @@ def comparisons(dossier: Dossier) -> Story:
     same, other = made[0].result.propositions
     story: Story = [
         Text(
-            f"This section gives every comparison that was run in the case: {count(len(made), 'comparison')}. Each has "
+            f"Every comparison that was run in this case is here ({len(made)} in all). Each has "
             "five scores for how alike the faces are, one from the reference as it is and one through each 3D head. "
             "They are fused into one. A higher score means more alike; it is not a probability."
         ),
@@ -29,6 +29,10 @@ def comparisons(dossier: Dossier) -> Story:
             f"The likelihood ratio (LR) says how much more probable the fused score is if {same} than if {other}. "
             "An LR of 1 favours neither. An LR of 20 favours the first as much as 1/20 favours the second. It does not "
             "mean odds of 20 to 1 that the images show one person: such odds depend on the other evidence too."
+        ),
+        Text(
+            "The percentages beside each score come from the tests in section 8. Most pairs of different people in "
+            "those tests look nothing alike, so a small percentage overstates the evidence. Rely on the LR."
         ),
         *_verbal_scale(made),
     ]
@@ -95,5 +99,10 @@ def _score_table(dossier: Dossier, comparison: Comparison) -> Story:
         style = STRONG_CELL if name == "fused" else CELL
         figures = [Text(text, style.aligned(RIGHT)) for text in (f"{result.scores[name]:.3f}", *rates)]
         rows.append([Text(SCORE_TITLES[name].partition(" (")[0], style), *figures])
-    header = "System", "Score", "Different people who score as high", "Same-person pairs that score lower"
-    return [table(header, rows, (1.9, 0.9, 2, 2), text_columns=1, width=WIDTH - 188)]
+    header = (
+        "System",
+        "Score",
+        "Different people who scored as high in tests",
+        "Same-person pairs that scored lower in tests",
+    )
+    return [table(header, rows, (1.75, 0.8, 2.2, 2.2), text_columns=1, width=WIDTH - 188)]

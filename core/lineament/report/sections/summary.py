@@ -23,6 +23,7 @@ VERDICT = Style(12.5, BOLD, NAVY, after=2)
 CAVEAT = Style(9.2, BOLD, AMBER, after=2)
 PLAIN = replace(BODY, after=2)
 MOST_ROWS = 4  # that page one lists one by one
+MOST_IN_OVERVIEW = 21
 SMALL_FACE_PX = 40
 
 
@@ -87,14 +88,17 @@ def _conclusions(dossier: Dossier) -> Story:
     if len(opinions) == 1 and (grade := opinions[0].conclusion):
         pair = f"{opinions[0].reference} with {opinions[0].probe}"
         review = _review(dossier, opinions[0])
-        notes = f"This concerns {pair}; the findings and the scale are in section 5. Second examiner: {review}."
-        return [panel([Text(grade.name, VERDICT), Text(grade.meaning, PLAIN), Text(notes, LABEL)])]
+        second = Text(f"Second examiner: {review}.", CAVEAT if review.startswith("disagrees") else PLAIN)
+        where = Text(f"This concerns {pair}. The findings and the scale of conclusions are in section 5.", LABEL)
+        return [panel([Text(grade.name, VERDICT), Text(grade.meaning, PLAIN), second, where])]
     if len(opinions) > MOST_ROWS:
         by_grade: dict[str, list[Findings]] = {}
         for found in sorted(opinions, key=lambda found: -(found.level or 0)):
             by_grade.setdefault(found.conclusion.name if found.conclusion else "", []).append(found)
         rows = [(name, ", ".join(f"{f.reference}/{f.probe}" for f in group)) for name, group in by_grade.items()]
-        return [table(("Conclusion (scale in section 5)", "Reference/probe"), rows, (2, 3))]
+        disputed = [f"{f.reference}/{f.probe}" for f in opinions if _review(dossier, f).startswith("disagrees")]
+        dissent = [Text(f"The second examiner disagrees on {', '.join(disputed)}.", CAVEAT)] if disputed else []
+        return [table(("Conclusion (scale in section 5)", "Reference/probe"), rows, (2, 3)), *dissent]
     lines = [
         (f"{f.reference} with {f.probe}", f.conclusion.name, _review(dossier, f)) for f in opinions if f.conclusion
     ]
@@ -128,7 +132,19 @@ def _automatic_result(dossier: Dossier) -> Story:
     above, below = sum(value > 0 for value in given), sum(value < 0 for value in given)
     tally = f"Above 1: {above}. Below 1: {below}. Equal to 1, or not given: {len(results) - above - below}."
     words = [Text(f"{tally} Section 7 lists every one.", PLAIN), Text(direction, PLAIN)]
-    return [panel([Text(f"{len(results)} comparisons{span}", VERDICT), *caveats, *words])]
+    overview = _overview(dossier) if len(results) <= MOST_IN_OVERVIEW else []
+    return [panel([Text(f"{len(results)} comparisons{span}", VERDICT), *caveats, *words]), *overview]
+
+
+def _overview(dossier: Dossier) -> Story:
+    rows = [
+        (c.label, wording.pair_of(c), "none" if c.result.log10_lr is None else format_lr(c.result.log10_lr))
+        for c in dossier.comparisons
+    ]
+    each = -(-len(rows) // 3)
+    parts = [rows[start : start + each] for start in range(0, len(rows), each)]
+    tables = [table(("", "Pair", "Ratio"), part, (1, 2.4, 1.5), text_columns=2, width=150) for part in parts]
+    return [beside(tables, (165, 165, 150)[: len(tables)], after=0)]
 
 
 def _limits(dossier: Dossier) -> Iterator[str]:
@@ -178,4 +194,4 @@ def _error_rates(dossier: Dossier) -> Iterator[str]:
             f"{most}{percent(max(rate.mated_below_1 for rate in rates))} of pairs of one person (section 8)."
         )
     if unrated := [comparison.label for comparison in dossier.comparisons if comparison.validation is None]:
-        yield f"No error rates were measured for the calibration used in {', '.join(unrated)}."
+        yield f"No error rates were measured for the calibration used in {wording.listed(unrated)}."
