@@ -6,7 +6,7 @@ from pathlib import Path
 from lineament.progress import Progress
 
 FAILED = 1
-VERDICTS = {True: "ok", False: "FAILED", None: "note"}
+VERDICTS = {True: "yes", False: "NO", None: "note"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +41,6 @@ def run(arguments: argparse.Namespace, progress: Progress) -> int:
     progress.report(1, "")
     print(f"{arguments.file}: {verification.headline}")
     for check in verification.checks:
-        line = f"  {VERDICTS[check.passed]:<7}{check.name} {check.detail}"
+        line = f"  {VERDICTS[check.passed]:<6}{check.name}. {check.detail}"
         print("".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line))
     return 0 if verification.passed else FAILED

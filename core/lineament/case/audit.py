@@ -1,6 +1,7 @@
 """The entries of the append-only audit log, and the hash that chains them."""
 
 import csv
+import getpass
 import hashlib
 import json
 from collections.abc import Iterable
@@ -19,6 +20,13 @@ def sha256_of(content: bytes) -> str:
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def account() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # as in a container
+        return "unnamed account"
 
 
 @dataclass(frozen=True)

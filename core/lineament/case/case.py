@@ -1,11 +1,10 @@
 """A case: its exhibits, what was computed from them, what the examiner found, and the log of it all."""
 
-import getpass
 import json
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +13,7 @@ import numpy as np
 
 from lineament import __version__
 from lineament.case import contents
-from lineament.case.audit import ChainHead, Entry, now
+from lineament.case.audit import ChainHead, Entry, account, now
 from lineament.case.codec import Blob, Blobs, Value, decode, encode, keep
 from lineament.case.contents import ChosenCalibration, ChosenFace, Comparison, Details, Exhibit, Role, StoredHead
 from lineament.case.integrity import log_faults
@@ -50,7 +49,7 @@ class Case:
         self._index: dict[tuple[str, str | None], list[Entry]] = {}
         for entry in self._entries:
             self._note(entry)
-        self._record: Any = lru_cache(4096)(self._read)
+        self._record: Any = cache(self._read)
         self.photograph = lru_cache(4)(self._photograph)
 
     @classmethod
@@ -133,7 +132,7 @@ class Case:
         content = read_image_file(path)
         decode_photograph(content, path.name)
         blobs: Blobs = {}
-        blob, handler = keep(content, "file", blobs), handler or self.details.examiner or getpass.getuser()
+        blob, handler = keep(content, "file", blobs), handler or self.details.examiner or account()
         with self._storage.lock:
             label = f"{role[0].upper()}{len(self.exhibits(role, with_withdrawn=True)) + 1}"
             main, source = self.exhibit(main).main if main else label, source or str(path.absolute())

@@ -1,6 +1,5 @@
 """The SQLite file under a case: a log, the record of each logged action, and the blobs that records refer to."""
 
-import getpass
 import json
 import os
 import sqlite3
@@ -15,7 +14,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from lineament import __version__
-from lineament.case.audit import ChainHead, Entry, now, sha256_of
+from lineament.case.audit import ChainHead, Entry, account, now, sha256_of
 from lineament.case.codec import Blobs
 from lineament.errors import LineamentError
 from lineament.files import write_whole
@@ -36,6 +35,8 @@ SCHEMA = f"""
     CREATE TABLE blobs (sha256 TEXT NOT NULL, part INTEGER NOT NULL, content BLOB NOT NULL, UNIQUE (sha256, part));
     CREATE TABLE view_state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
+# Finished actions survive a power cut too, and no evidence spills into a temporary file.
+SETTINGS = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = 1; PRAGMA temp_store = MEMORY; PRAGMA trusted_schema = 0;"
 CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full, so the last action was not saved; free some space and repeat it",
     sqlite3.SQLITE_IOERR: "the disk failed or is full, so the last action was not saved; check it and repeat",
@@ -67,7 +68,7 @@ class Storage:
                 self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=30)
                 resources.callback(self._database.close)
                 self._database.text_factory = lambda text: text.decode(errors="replace")
-                self._database.executescript(f"PRAGMA trusted_schema = 0; PRAGMA query_only = {int(read_only)};")
+                self._database.executescript(f"{SETTINGS} PRAGMA query_only = {int(read_only)};")
             self._check_format()
             self._resources = resources.pop_all()
 
@@ -168,6 +169,7 @@ def _create(path: Path) -> None:
     """Builds the empty case in memory, so that no half-made one is ever on the disk."""
     if path.exists():
         raise LineamentError(f"{path}: already exists; open it, or choose another name.")
+    Path(f"{path}-journal").unlink(missing_ok=True)  # SQLite would play a deleted case's journal into this one
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
         database.executescript(SCHEMA)
         case_id = str(uuid.uuid4())
@@ -178,7 +180,7 @@ def _create(path: Path) -> None:
 
 def _append(database: sqlite3.Connection, examiner: str, action: str, subject: str, summary: str, body: str) -> Entry:
     entries, previous = database.execute("SELECT entries, hash FROM head").fetchone()
-    actor = f"{examiner} ({getpass.getuser()})" if examiner else getpass.getuser()
+    actor = f"{examiner} ({account()})" if examiner else account()
     # A file name that is not Unicode holds lone surrogates, which SQLite refuses.
     actor, summary = (text.encode(errors="backslashreplace").decode() for text in (actor, summary))
     record_sha256 = body and sha256_of(body.encode())

@@ -24,8 +24,8 @@ SECTIONS = (  # after the summary: the title, the story, and the room in points 
     ("Exhibits and custody", exhibits.custody, 260),
     ("Image quality", exhibits.quality, 140),
     ("The examiner's findings", findings.findings, 240),
-    ("Reconstructions (synthetic)", heads.reconstructions, 490),
-    ("Automatic comparisons", scores.comparisons, 400),
+    ("Reconstructions (synthetic)", heads.reconstructions, 590),
+    ("Automatic comparisons", scores.comparisons, 460),
     ("Error rates", error_rates.error_rates, 600),
     ("Method", closing.method, 160),
     ("Literature", closing.literature, 130),
@@ -41,8 +41,9 @@ class Document:
 
 
 def compose(case: Case, laboratory: Laboratory, draft: bool, progress: Progress) -> Document:
-    with TYPESETTING:
-        dossier = Dossier(case, laboratory)
+    """Reads the case as it is at one moment, so that work in other threads cannot get past the chain's head."""
+    with TYPESETTING, Case.open(case.path, read_only=True) as snapshot:
+        dossier = Dossier(snapshot, laboratory)
         story = [*summary.page_one(dossier), PageBreak()]
         for number, (title, write, room) in enumerate(progress.part(0, 0.7).each(SECTIONS, "Writing the report"), 2):
             section = write(dossier)
@@ -76,7 +77,7 @@ def _results(dossier: Dossier, draft: bool) -> bytes:
         "exhibits": case.exhibits(with_withdrawn=True),
         "comparisons": dossier.comparisons,
         "findings": dossier.findings,
-        "log": case.entries[: dossier.head.entries],
+        "log": case.entries,
     }
     return json.dumps(msgspec.to_builtins(results, enc_hook=_plain), indent=1).encode()
 

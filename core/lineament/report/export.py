@@ -88,5 +88,5 @@ def _is_pdf(path: Path) -> bool:
 
 def _verified(pdf: bytes, path: Path) -> bytes:
     if failed := next((check for check in verify_report(pdf).checks if check.passed is False), None):
-        raise LineamentError(f"{path}: fails verification, so nothing was written. {failed.name} {failed.detail}")
+        raise LineamentError(f"{path}: fails verification, so nothing was written. {failed.detail}")
     return pdf

@@ -1,11 +1,14 @@
-"""A small vector plot: curves, marked points and two axes."""
+"""Small vector charts."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from reportlab.lib.colors import Color, HexColor, white
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
+from lineament.recognition.result import format_lr
 from lineament.report.fonts import BOLD, REGULAR, width_em
 from lineament.report.text import CENTRE, GREY, INK, NAVY, RIGHT, RULE, Style, draw_text
 
@@ -36,6 +39,46 @@ class Curve:
     y: Sequence[float]
     colour: Color = NAVY
     dashed: bool = False
+
+
+def ratio_axis(log10_lrs: Iterable[float]) -> Axis:
+    """Powers of ten, wide enough for these."""
+    reach = min(math.ceil(max(map(abs, (*log10_lrs, 2.0)))), 6)
+    powers = range(-reach, reach + 1, 1 if reach < 4 else reach)
+    return Axis("Likelihood ratio", {float(power): format_lr(power) for power in powers})
+
+
+class RatioLine(Flowable):
+    """Likelihood ratios on a line, with the range that the calibration supports drawn thick."""
+
+    def __init__(self, marks: Sequence[tuple[str, float]], bounds: Sequence[float], width: float) -> None:
+        super().__init__()
+        self.marks, self.bounds, self.width, self.height = marks, bounds, width, 52
+        self.axis = ratio_axis([*bounds, *(value for _, value in marks)])
+
+    def draw(self) -> None:
+        canvas, y = self.canv, 30
+        if self.bounds:
+            canvas.setFillColor(RULE)
+            left, right = self._at(min(self.bounds)), self._at(max(self.bounds))
+            canvas.rect(left, y - 3, right - left, 6, stroke=0, fill=1)
+        canvas.setLineWidth(0.5)
+        canvas.setStrokeColor(GREY)
+        canvas.line(self._at(-math.inf), y, self._at(math.inf), y)
+        for value, label in self.axis.ticks.items():
+            canvas.line(self._at(value), y - 5, self._at(value), y + 3)
+            draw_text(canvas, self._at(value), y - 14, label, Style(7.4, colour=GREY, align=CENTRE))
+        for share, words in (0.25, "Favours someone else"), (0.5, "Neither"), (0.75, "Favours the same person"):
+            draw_text(canvas, self.width * share, 3, words, Style(7.4, align=CENTRE))
+        labelled = -math.inf
+        for label, value in sorted(self.marks, key=lambda mark: mark[1]):
+            _dot(canvas, self._at(value), y, filled=True)
+            if self._at(value) > labelled + 16:
+                labelled = self._at(value)
+                draw_text(canvas, labelled, y + 7, label, Style(7, BOLD, INK, CENTRE))
+
+    def _at(self, log10_lr: float) -> float:
+        return 20 + self.axis.share(log10_lr) * (self.width - 40)
 
 
 class Plot(Flowable):
@@ -93,13 +136,13 @@ class Plot(Flowable):
             key_x += 21 + width_em(curve.name, REGULAR) * SMALL.size
         canvas.setDash([])
         if self.marks:
-            self._dot(key_x + 2, key_y, filled=True)
+            _dot(self.canv, key_x + 2, key_y, filled=True)
             draw_text(canvas, key_x + 7, key_y - 2.3, "This case", SMALL)
 
     def _draw_marks(self) -> None:
         """A mark beyond the axes is hollow. A label that would overprint a mark or another label is left out."""
         for _, x, y in self.marks:
-            self._dot(*self._at(x, y), filled=self.x.holds(x) and self.y.holds(y))
+            _dot(self.canv, *self._at(x, y), filled=self.x.holds(x) and self.y.holds(y))
         first, taken = self.curves[0], [self._at(x, y) for _, x, y in self.marks]
         rising = (first.y[-1] - first.y[0]) * (first.x[-1] - first.x[0]) > 0
         for label, *point in self.marks:
@@ -110,8 +153,9 @@ class Plot(Flowable):
                 taken += [(x - 5, y), (x + 5, y)]
                 draw_text(self.canv, x, y - 2.3, label, Style(6.4, BOLD, INK, CENTRE))
 
-    def _dot(self, x: float, y: float, filled: bool) -> None:
-        self.canv.setLineWidth(0.5 if filled else 1)
-        self.canv.setStrokeColor(white if filled else MARK)
-        self.canv.setFillColor(MARK if filled else white)
-        self.canv.circle(x, y, 2.8 if filled else 2.3, fill=1)
+
+def _dot(canvas: Canvas, x: float, y: float, filled: bool) -> None:
+    canvas.setLineWidth(0.5 if filled else 1)
+    canvas.setStrokeColor(white if filled else MARK)
+    canvas.setFillColor(MARK if filled else white)
+    canvas.circle(x, y, 2.8 if filled else 2.3, fill=1)

@@ -66,12 +66,10 @@ def verify_report(pdf: bytes, trust_roots: Sequence[Path] = ()) -> Verification:
     try:
         signatures = judge_signatures(pdf, roots)
     except Exception:  # the parsers raise errors of a dozen kinds for a changed byte
-        broken = Check(
-            "Report: intact?", False, "No, not intact: the PDF or its signature was changed, and cannot be read."
-        )
+        broken = Check("Report: intact", False, "Not intact: the PDF or its signature was changed, and cannot be read.")
         return Verification("The report FAILED verification.", (broken,))
     if all(signature.is_timestamp for signature in signatures):
-        unsigned = Check("Report: signed?", False, "No, not signed: it is a draft, or its signature was removed.")
+        unsigned = Check("Report: signed", False, "Not signed: it is a draft, or its signature was removed.")
         return Verification("The report FAILED verification.", (unsigned,))
     checks = []
     for signature in signatures:
@@ -79,14 +77,15 @@ def verify_report(pdf: bytes, trust_roots: Sequence[Path] = ()) -> Verification:
         time = f"{signature.time:%Y-%m-%d %H:%M:%S %z}" if signature.time else "at no stated time"
         who = f"{signature.holder}, {time} {signature.time_source}. Certificate SHA-256 {signature.fingerprint}."
         untrusted = False if roots and not signature.is_timestamp else None
-        checks.append(Check(f"{role}:", None, f"Signed by {who}"))
+        checks.append(Check(f"{role}: signed by", None, who))
         for quality, cause, failure, meaning in [
-            ("intact", signature.not_intact, False, "no byte has changed since signing"),
-            ("valid", signature.not_valid, False, "made with the certificate's key while it was in date"),
-            ("trusted", signature.not_trusted, untrusted, "leads to a trust root; revocation is not checked"),
+            ("intact", signature.not_intact, False, "No byte has changed since signing."),
+            ("valid", signature.not_valid, False, "Made with the certificate's key, while it was in date."),
+            ("trusted", signature.not_trusted, untrusted, "It leads to a trust root. Revocation is not checked."),
         ]:
-            detail = f"No, not {quality}: {cause}." if cause else f"Yes: {meaning}."
-            checks.append(Check(f"{role}: {quality}?", failure if cause else True, detail))
+            passed = failure if cause else True
+            name = f"{role}: {'not ' * (passed is None)}{quality}"
+            checks.append(Check(name, passed, f"{cause[0].upper()}{cause[1:]}." if cause else meaning))
     trusted = all(not signature.not_trusted for signature in signatures if not signature.is_timestamp)
     headline = "The report is intact and its signature valid" + (" and trusted." if trusted else ", but not trusted.")
     failed = any(check.passed is False for check in checks)
@@ -121,10 +120,10 @@ def _verify_case(
         checks += signed.checks
         reported = _head_in(pdf, report) if signed.passed else None
     found = check_case(path, reported, progress.part(0, 0.05 if recompute else 1))
-    checks += [Check("Case: intact?", False, f"No. {fault}") for fault in found.faults]
+    checks += [Check("Case: intact", False, fault) for fault in found.faults]
     if found.passed and found.head:
         whole = f"All {found.head.entries} log entries form one chain, and every exhibit and result has its logged hash"
-        checks.append(Check("Case: intact?", True, f"Yes. {whole}. The chain ends on {found.head.hash}."))
+        checks.append(Check("Case: intact", True, f"{whole}. The chain ends on {found.head.hash}."))
         checks.append(_against_report(found.head, reported))
         if recompute:
             checks += _recomputed(path, progress.part(0.05, 1))
@@ -142,12 +141,10 @@ def _head_in(pdf: bytes, report: Path) -> ChainHead:
 
 def _against_report(head: ChainHead, reported: ChainHead | None) -> Check:
     if reported is None:
-        caution = "Not checked. Someone who rewrote the whole chain would pass; only a signed report shows that up."
-        return Check("Case: as reported?", None, caution)
+        caution = "Someone who rewrote the whole chain would pass; only a signed report shows that up."
+        return Check("Case: not checked against a report", None, caution)
     later = f" Later entries ({head.entries - reported.entries}) are not covered." * (head.entries > reported.entries)
-    return Check(
-        "Case: as reported?", True, f"Yes. Entries 1 to {reported.entries} are as the report fixed them.{later}"
-    )
+    return Check("Case: as reported", True, f"Entries 1 to {reported.entries} are as the report fixed them.{later}")
 
 
 def _recomputed(path: Path, progress: Progress) -> Iterator[Check]:
@@ -155,5 +152,4 @@ def _recomputed(path: Path, progress: Progress) -> Iterator[Check]:
 
     with Case.open(path, read_only=True) as case:
         for repeat in recompute_case(case, progress):
-            answer = "Yes" if repeat.reproduces else "No"
-            yield Check(f"{repeat.original.label}: reproduces?", repeat.reproduces, f"{answer}: {repeat.description}")
+            yield Check(f"{repeat.original.label}: reproduces", repeat.reproduces, repeat.description)

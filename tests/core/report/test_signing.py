@@ -20,11 +20,11 @@ from lineament_app.cli import main
 
 
 def findings(verification):
-    return {check.name[:-1]: check.passed for check in verification.checks if check.name.endswith("?")}
+    return {check.name: check.passed for check in verification.checks if "signed by" not in check.name}
 
 
 def three(role, trusted):
-    return {f"{role}: intact": True, f"{role}: valid": True, f"{role}: trusted": trusted}
+    return {f"{role}: intact": True, f"{role}: valid": True, f"{role}: {'not ' * (trusted is None)}trusted": trusted}
 
 
 def test_a_self_signed_report_passes_and_is_not_trusted(case, own_key, tmp_path, monkeypatch, capsys, tool):
@@ -33,7 +33,7 @@ def test_a_self_signed_report_passes_and_is_not_trusted(case, own_key, tmp_path,
     monkeypatch.setenv("LINEAMENT_KEY_PASSPHRASE", own_key.passphrase)
     assert main(["report", str(case.path), "--out", report, "--key", str(own_key.path)]) == 0
     assert main(["verify", report]) == 0
-    assert "not trusted: the certificate is self-signed" in capsys.readouterr().out
+    assert "not trusted. The certificate is self-signed" in capsys.readouterr().out
     assert main(["verify", str(case.path), "--report", report]) == 0
     assert "agrees with its report" in capsys.readouterr().out
     assert findings(verify_file(Path(report))) == three("Examiner", None)

@@ -129,7 +129,7 @@ def audit_log(dossier: Dossier) -> Story:
             Text(text, LOG_CELL)
             for text in (str(e.number), e.time[:19].replace("T", " "), e.actor, f"{e.action} {e.subject}", e.summary)
         ]
-        for e in dossier.case.entries[: head.entries]
+        for e in dossier.case.entries
     ]
     return [
         Text(opening),

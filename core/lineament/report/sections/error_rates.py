@@ -6,10 +6,10 @@ from statistics import NormalDist
 import numpy as np
 from reportlab.platypus import CondPageBreak, KeepTogether
 
-from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, format_lr
+from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES
 from lineament.report.dossier import Benchmark, Dossier
 from lineament.report.layout import WIDTH, Heading, Story, beside, table
-from lineament.report.plot import Axis, Curve, Plot
+from lineament.report.plot import Axis, Curve, Plot, ratio_axis
 from lineament.report.text import GREY, NAVY, NOTE, SUBHEADING, Text
 from lineament.report.wording import count, data_origin, listed, percent
 from lineament.validation.summary import METRIC_TITLES, Estimate, LikelihoodSummary, ValidationSummary
@@ -135,8 +135,8 @@ def _lr_plots(benchmark: Benchmark) -> list[Plot]:
     if not (lr := benchmark.condition.likelihood):
         return []
     given = [(c.label, c.result.log10_lr) for c in benchmark.comparisons if c.result.log10_lr is not None]
-    reach = min(max(math.ceil(max(map(abs, (*lr.stated_log10_lr, *(value for _, value in given), 2.0)))), 2), 6)
-    ticks = {float(power): format_lr(power) for power in range(-reach, reach + 1, 1 if reach < 4 else reach)}
+    ratios = ratio_axis([*lr.stated_log10_lr, *(value for _, value in given)])
+    ticks, reach = ratios.ticks, max(ratios.ticks)
     curves = [
         Curve("Same person", lr.tippett_log10_lr, lr.tippett_mated),
         Curve("Different people", lr.tippett_log10_lr, lr.tippett_nonmated, GREY, dashed=True),
@@ -152,7 +152,7 @@ def _lr_plots(benchmark: Benchmark) -> list[Plot]:
         Curve("Ideal", (-reach, reach), (-reach, reach), GREY, dashed=True),
     ]
     return [
-        Plot("Tippett plot", Axis("Likelihood ratio", ticks), shares, curves, marks),
+        Plot("Tippett plot", ratios, shares, curves, marks),
         Plot(
             "Calibration plot",
             Axis("LR that the system stated", ticks),

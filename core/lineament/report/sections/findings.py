@@ -90,5 +90,8 @@ def _order_of_work(dossier: Dossier, found: Findings) -> Iterator[str]:
         yield f"The automatic scores were first shown {order} that, {when(seen.time)}."
     elif views:
         yield "The automatic scores had not been shown."
+    for label in whose[:2]:
+        if max(case.face_entries(label), default=0) > concluded.number:
+            yield f"The face chosen in {label}, or its landmarks, changed after the conclusion."
     for entry, grade in earlier:
         yield f"An earlier conclusion, of {when(entry.time)}, was: {grade.name.lower()}."

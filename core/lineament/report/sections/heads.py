@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from PIL import Image
 from reportlab.platypus import KeepTogether
 
@@ -15,9 +14,9 @@ from lineament.report.layout import WIDTH, Heading, Picture, Story, beside
 from lineament.report.text import AMBER, CENTRE, LABEL, NOTE, SUBHEADING, Style, Text
 from lineament.report.wording import listed
 
-RENDER_PX = 360
+RENDER_PX = 300
 PICTURE_PT = 100
-GROUND = np.array([242, 244, 248])
+GROUND = 242, 244, 248
 
 
 def reconstructions(dossier: Dossier) -> Story:
@@ -37,8 +36,9 @@ def reconstructions(dossier: Dossier) -> Story:
         heads = [case.reconstruction_at(first.head_entries[name]) for name in TITLES if name in first.head_entries]
         views = [
             ("From the front", Pose(), "textured"),
-            (f"At the angle of {first.probe}", case.face_at(first.probe_face_entries[0]).face.pose, "textured"),
-            ("Surface that no camera saw", Pose(yaw_deg=65), "unseen"),
+            (f"At the angle\nof {first.probe}", case.face_at(first.probe_face_entries[0]).face.pose, "textured"),
+            ("The shape alone", Pose(yaw_deg=35), "clay"),
+            ("Surface that\nno camera saw", Pose(yaw_deg=65), "unseen"),
         ]
         widths = [WIDTH - 4 * (PICTURE_PT + 4), *[PICTURE_PT + 4] * len(heads)]
         titles = [Text(TITLES[head.method].replace(" (", "\n("), LABEL.aligned(CENTRE)) for head in heads]
@@ -50,7 +50,7 @@ def reconstructions(dossier: Dossier) -> Story:
             pictures = [Picture(_render(head, pose, style), (PICTURE_PT, PICTURE_PT), synthetic=True) for head in heads]
             block.append(
                 beside(
-                    [Text(title.replace(" the ", " the\n").replace(" that ", " that\n"), LABEL), *pictures],
+                    [Text(title, LABEL), *pictures],
                     widths,
                     "MIDDLE",
                     after=4,
@@ -66,8 +66,10 @@ def reconstructions(dossier: Dossier) -> Story:
 
 
 def _render(head: Reconstruction, pose: Pose, style: Any) -> Image.Image:
-    from lineament.head.render import render_head
+    from lineament.head.render import Light, render_head
 
-    pixels, alpha = render_head(head, Camera.facing(pose, RENDER_PX), (RENDER_PX, RENDER_PX), style=style)
-    cover = alpha[..., None]
-    return Image.fromarray(np.rint(pixels * cover + GROUND * (1 - cover)).astype(np.uint8))
+    size_px = 2 * RENDER_PX  # then halved, for smooth edges
+    light = None if style == "clay" else Light((0.0, 0.3, 1.0), ambient=0.4)
+    pixels, alpha = render_head(head, Camera.facing(pose, size_px), (size_px, size_px), style=style, light=light)
+    pixels[alpha == 0] = GROUND
+    return Image.fromarray(pixels).reduce(2)

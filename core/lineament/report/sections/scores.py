@@ -8,6 +8,7 @@ from lineament.case.contents import Comparison
 from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, VERBAL_SCALE, format_lr
 from lineament.report.dossier import Dossier
 from lineament.report.layout import WIDTH, Cell, Heading, Picture, Story, beside, table
+from lineament.report.plot import RatioLine
 from lineament.report.text import CELL, GREY, NOTE, RIGHT, STRONG_CELL, SUBHEADING, Style, Text
 from lineament.report.wording import meaning_of, pair_of, percent, short_lr, when
 
@@ -34,6 +35,7 @@ def comparisons(dossier: Dossier) -> Story:
             "The percentages beside each score come from the tests in section 8. Most pairs of different people in "
             "those tests look nothing alike, so a small percentage overstates the evidence. Rely on the LR."
         ),
+        *_ratio_line(made),
         *_verbal_scale(made),
     ]
     if len(made) > 1:
@@ -45,6 +47,13 @@ def comparisons(dossier: Dossier) -> Story:
         shares = 0.55, 1.4, 1, 1.1, 1.3, 1.1, 1.25, 0.8, 1.9
         story += [Text("All comparisons", SUBHEADING), table(header, rows, shares, text_columns=2)]
     return story + [KeepTogether(_one(dossier, comparison)) for comparison in made]
+
+
+def _ratio_line(made: list[Comparison]) -> Story:
+    marks = [(c.label, c.result.log10_lr) for c in made if c.result.log10_lr is not None]
+    bounds = [bound for comparison in made for bound in comparison.result.log10_lr_bounds or ()]
+    key = "The scale of likelihood ratios. The grey band is the range that the calibration data can support."
+    return [KeepTogether([RatioLine(marks, bounds, WIDTH), Text(key, NOTE)])] if marks else []
 
 
 def _verbal_scale(made: list[Comparison]) -> Story:
@@ -79,7 +88,7 @@ def _one(dossier: Dossier, comparison: Comparison) -> Story:
     return [
         Heading(f"{comparison.label}: {pair_of(comparison)}", SUBHEADING, level=1),
         beside([*pictures, _score_table(dossier, comparison)], (92, 96, WIDTH - 188), after=0),
-        Text(f"Likelihood ratio: {result.lr_text}", replace(STRONG_CELL, size=9.2, before=2)),
+        Text(f"Likelihood ratio: {result.lr_text}", replace(STRONG_CELL, size=9.2, before=5)),
         Text(" ".join(filter(None, (meaning_of(result), result.verbal_strength))), replace(CELL, size=8.6, after=3)),
         *([Text("; ".join(conditions) + ".", SMALL)] if conditions else []),
         Text(trace, replace(NOTE, size=7.4, before=0)),

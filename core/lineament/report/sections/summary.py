@@ -165,6 +165,9 @@ def _limits(dossier: Dossier) -> Iterator[str]:
             "high "
             "by chance. Their likelihood ratios must not be multiplied."
         )
+    for fitness, words in ("unfit", "unfit"), ("limited", "of limited use"):
+        if judged := dict.fromkeys(found.probe for found in dossier.findings if found.fitness == fitness):
+            yield f"An examiner judged {wording.listed(judged)} {words} for comparison (section 5)."
     probe_faces = [case.face_at(comparison.probe_face_entries[0]).face for comparison in comparisons]
     if (least_px := min((face.quality.eye_distance_px for face in probe_faces), default=SMALL_FACE_PX)) < SMALL_FACE_PX:
         which = "The probe" if len({c.probe for c in comparisons}) == 1 else "The smallest probe"
