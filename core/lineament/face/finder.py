@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import logit
 
 from lineament.arrays import Rgb
 from lineament.errors import LineamentError
@@ -13,11 +14,15 @@ from lineament.face.detector import Proposal, distinct, finer_scales, overlap, t
 from lineament.face.face import Face, Portrait
 from lineament.face.landmarker import place_landmarks, pose_from
 from lineament.face.quality import measure_quality
+from lineament.face.verifier import face_log_odds
 from lineament.progress import SILENT, Progress
 
 LEAST_SIDE_PX = 16.0  # of the box around a face with 7 px between the eyes
 BYSTANDER_SHARE = 0.25  # a face this much smaller than the largest is not the subject of a portrait
-SMALL_SIDE_PX = 50.0  # the landmarker doubts a third of real faces below this size, so it has less say there
+DETECTOR_SAY = 2.5  # the weight of its log odds beside the verifier's
+# A tight crop offers one chance of a false alarm and a frame offers thousands, so a crop needs less evidence.
+LEAST_LOG_ODDS_IN_CROP, LEAST_LOG_ODDS_IN_FRAME = 2.0, 5.0
+LARGEST_CROP_PX = 256
 
 
 def find_faces(pixels: Rgb, progress: Progress = SILENT) -> list[Face]:
@@ -62,7 +67,9 @@ def _search(pixels: Rgb, least_share: float, progress: Progress) -> list[Face]:
 
     def examine(proposals: list[Proposal]) -> None:
         for proposal in distinct(proposals):
-            if not any(overlap(proposal, known) for known, _ in found) and (face := _confirm(pixels, proposal)):
+            if any(overlap(proposal, known) for known, _ in found) or not _is_face(pixels, proposal):
+                continue
+            if face := _describe(pixels, proposal):
                 found.append((proposal, face))
 
     def least_side_px() -> float:
@@ -78,26 +85,35 @@ def _search(pixels: Rgb, least_share: float, progress: Progress) -> list[Face]:
         examine(proposals)
         if scale >= max(finer_scales(pixels, least_side_px()), default=0):
             break
+    if not found:
+        examine(_crop_proposals(pixels))
     faces = [face for proposal, face in found if proposal.side_px >= 0.7 * least_side_px()]
     return sorted(faces, key=lambda face: face.landmarks_px[:, 0].mean())
 
 
-def _confirm(pixels: Rgb, proposal: Proposal) -> Face | None:
+def _crop_proposals(pixels: Rgb) -> list[Proposal]:
+    """The detector can miss a dark or blurred face that fills a small image. The verifier is asked directly."""
+    size_px = np.array(pixels.shape[1::-1])
+    if size_px.max() > LARGEST_CROP_PX:
+        return []
+    boxes = [
+        Proposal((size_px - 1) * [x, y], share * size_px.min(), 0.0, 0.3)
+        for share in (0.3, 0.42, 0.58, 0.75)
+        for x in (0.43, 0.5, 0.57)
+        for y in (0.48, 0.57)
+    ]
+    return [max(boxes, key=lambda box: face_log_odds(pixels, box))]
+
+
+def _is_face(pixels: Rgb, proposal: Proposal) -> bool:
+    tight_crop = proposal.side_px > 0.25 * max(pixels.shape[:2])
+    log_odds = face_log_odds(pixels, proposal) + DETECTOR_SAY * logit(proposal.score)
+    return bool(log_odds > (LEAST_LOG_ODDS_IN_CROP if tight_crop else LEAST_LOG_ODDS_IN_FRAME))
+
+
+def _describe(pixels: Rgb, proposal: Proposal) -> Face | None:
     points, presence = place_landmarks(pixels, proposal)
-    side_px = float(np.ptp(points[:, :2], axis=0).max())
-    settled = Proposal(points[:, :2].mean(0), side_px, 0.0, presence)
-    if not (overlap(proposal, settled) and 0.5 < side_px / proposal.side_px < 2):
-        return None
-    if proposal.score < _least_score(proposal, presence, max(pixels.shape[:2])):
+    settled = Proposal(points[:, :2].mean(0), float(np.ptp(points[:, :2], axis=0).max()), 0.0, presence)
+    if not (overlap(proposal, settled) and 0.5 < settled.side_px / proposal.side_px < 2):
         return None
     return Face(points[:, :2], pose_from(points), measure_quality(pixels, points), proposal.score)
-
-
-def _least_score(proposal: Proposal, presence: float, image_side_px: int) -> float:
-    """A tight crop offers one chance of a false alarm and a frame offers thousands, so a crop needs less."""
-    tight_crop = proposal.side_px > 0.45 * image_side_px
-    if presence > 0.5:
-        return 0.3 if tight_crop else 0.55
-    if proposal.side_px < SMALL_SIDE_PX:
-        return 0.42 if tight_crop else 0.65
-    return 0.75
