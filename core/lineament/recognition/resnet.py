@@ -12,6 +12,9 @@ from lineament.arrays import Floats, Rgb
 
 EMBEDDING_SIZE = 128
 MEAN_RGB = (122.782, 117.001, 104.298)
+USUAL_FACE_RGB = (172.0, 130.0, 110.0)
+LEVELLING = 0.75
+CHIN_ROW = 138  # the training photographs end here, so no face is shown to the trunk below it
 STAGES = ((32, 3), (64, 4), (128, 3), (256, 3), (256, 1))  # width and blocks; all but the first open with stride 2
 
 
@@ -81,3 +84,12 @@ def _read_tensors(content: bytes) -> dict[bytes, list[Floats]]:
         tensors[found[1]].append(values)
         position += values.nbytes
     return tensors
+
+
+def as_levelled_input(crops: Rgb) -> Tensor:
+    """Takes out most of the exposure and colour cast. A little stays, since it also tells of the skin."""
+    images = torch.from_numpy(crops).float()
+    images[:, CHIN_ROW:] = images[:, CHIN_ROW - 1, None]
+    face_rgb = images[:, 30:125:3, 35:115:3].mean((1, 2), keepdim=True) + 4
+    images *= (torch.tensor(USUAL_FACE_RGB) / face_rgb) ** LEVELLING
+    return images.sub_(torch.tensor(MEAN_RGB)).div_(256).permute(0, 3, 1, 2)

@@ -1,0 +1,92 @@
+"""Compares a mugshot with a probe."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from lineament.errors import LineamentError
+from lineament.evidence.images import read_photograph
+from lineament.face.face import Portrait
+from lineament.face.finder import choose_face, find_faces, find_subjects
+from lineament.models.store import ensure_models
+from lineament.progress import SILENT, Progress
+from lineament.recognition.calibration import Calibration, builtin_calibration, read_calibration
+from lineament.recognition.features import Features, describe_probe, describe_reference
+from lineament.recognition.fusion import FUSION_RULES
+from lineament.recognition.recogniser import Recogniser
+from lineament.recognition.recognisers import load_recogniser
+from lineament.recognition.result import SCORE_NAMES, ComparisonResult, verbal_strength
+from lineament.recognition.scoring import score_pairs
+from lineament.reconstruction.methods import reconstruct_each
+from lineament.reconstruction.result import METHODS, Reconstruction
+
+
+@dataclass(frozen=True, eq=False)
+class Enrolment:
+    """A mugshot made ready for any number of probes. It lives in memory only."""
+
+    recogniser: Recogniser
+    features: Features
+
+
+def compare(
+    mugshot: str | PathLike[str],
+    probe: str | PathLike[str],
+    *,
+    face: int | None = None,
+    reference_face: int | None = None,
+    calibration: Calibration | str | PathLike[str] | None = None,
+    progress: Progress = SILENT,
+) -> ComparisonResult:
+    """`face` and `reference_face` choose, from 1 at the left, in an image that shows several people."""
+    if not isinstance(calibration, Calibration):
+        calibration = builtin_calibration() if calibration is None else read_calibration(Path(calibration))
+    reference_image, probe_image = read_photograph(Path(mugshot)), read_photograph(Path(probe))
+    ensure_models(progress.part(0, 0.1))
+    reference = choose_face(reference_image, find_subjects(reference_image.pixels), reference_face, "--reference-face")
+    questioned = choose_face(probe_image, find_faces(probe_image.pixels, progress.part(0.1, 0.2)), face)
+    recogniser = load_recogniser(calibration.recogniser, progress.part(0.2, 0.3))
+    calibration.check_weights(recogniser.hashes)
+    heads = list(reconstruct_each([reference], progress=progress.part(0.3, 0.8)))
+    enrolment = enrol([reference], heads, recogniser, progress.part(0.8, 0.95))
+    return compare_probe(enrolment, questioned, calibration, progress.part(0.95, 1))
+
+
+def enrol(
+    portraits: Sequence[Portrait],
+    reconstructions: Sequence[Reconstruction],
+    recogniser: Recogniser | None = None,
+    progress: Progress = SILENT,
+) -> Enrolment:
+    """The first portrait is the mugshot."""
+    heads = {head.method: head for head in reconstructions}
+    if missing := [method for method in METHODS if method not in heads]:
+        raise LineamentError(f"A comparison needs all four reconstructions; missing: {', '.join(missing)}.")
+    recogniser = recogniser or load_recogniser(progress=progress.part(0, 0))
+    return Enrolment(recogniser, describe_reference(recogniser, portraits, [heads[name] for name in METHODS], progress))
+
+
+def compare_probe(
+    enrolment: Enrolment, probe: Portrait, calibration: Calibration | None = None, progress: Progress = SILENT
+) -> ComparisonResult:
+    recogniser, calibration = enrolment.recogniser, calibration or builtin_calibration()
+    calibration.check_weights(recogniser.hashes)
+    progress.report(0, "Scoring")
+    pair = score_pairs(recogniser, [enrolment.features], [describe_probe(recogniser, probe)])
+    scores = [*pair.scores[0, 0].tolist(), calibration.fusion.fuse(pair.scores).item()]
+    withheld = calibration.why_withheld(pair)
+    log10_lr = None if withheld else calibration.log10_lrs(pair).item()
+    return ComparisonResult(
+        scores=dict(zip(SCORE_NAMES, scores, strict=True)),
+        log10_lr=log10_lr,
+        withheld=withheld,
+        log10_lr_bounds=calibration.log10_lr_bounds,
+        conditions=tuple(limit.condition(pair) for limit in calibration.limits),
+        caveat=calibration.caveat,
+        verbal_strength=None if log10_lr is None or calibration.simulated else verbal_strength(log10_lr),
+        recogniser=recogniser.name,
+        fusion=FUSION_RULES[calibration.fusion.rule],
+        calibration=calibration.name,
+        hashes=recogniser.hashes | {"calibration": calibration.sha256},
+    )

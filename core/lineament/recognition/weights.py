@@ -1,0 +1,58 @@
+"""Weight files: read as plain tensors, and identified by their hashes."""
+
+import hashlib
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor, nn
+
+from lineament.errors import LineamentError
+from lineament.files import write_whole
+from lineament.models.store import model_hashes
+from lineament.recognition.aligner import Aligner
+
+RESOURCES = Path(str(files("lineament_resources")))
+SHIPPED = RESOURCES / "recognition"
+ALIGNER_FILE = "aligner.safetensors"
+
+
+def read_tensors(path: Path) -> dict[str, Tensor]:
+    try:
+        return load_file(path)
+    except (OSError, SafetensorError) as error:
+        raise LineamentError(f"{path}: is missing, or is not a safetensors file.") from error
+
+
+def write_tensors(path: Path, tensors: dict[str, Tensor]) -> None:
+    write_whole(path, save({name: tensor.contiguous() for name, tensor in tensors.items()}))
+
+
+def load_into(network: nn.Module, tensors: dict[str, Tensor], path: Path) -> None:
+    try:
+        network.load_state_dict(tensors)
+    except RuntimeError as error:
+        raise LineamentError(f"{path}: holds the weights of some other network.") from error
+
+
+def read_aligner(folder: Path = SHIPPED) -> Aligner:
+    aligner = Aligner()
+    load_into(aligner, read_tensors(folder / ALIGNER_FILE), folder / ALIGNER_FILE)
+    return aligner.eval()
+
+
+def hashes_with(*paths: Path) -> dict[str, str]:
+    """These files, and the others that a score depends on: the face finder's and the reconstructions'."""
+    return _common_hashes() | {path.name: sha256_of(path) for path in paths}
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def _common_hashes() -> dict[str, str]:
+    return model_hashes()

@@ -1,0 +1,88 @@
+"""Validates a system on a data set and writes the results."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from lineament.errors import LineamentError
+from lineament.files import write_whole
+from lineament.progress import SILENT, Progress
+from lineament.recognition.calibration import Calibration, builtin_calibration
+from lineament.recognition.fusion import LEARNED_RULES, Fusion
+from lineament.recognition.recognisers import BUILTIN, load_recogniser
+from lineament.validation.datasets import Dataset, read_dataset
+from lineament.validation.options import TrainingOptions
+from lineament.validation.sheet import Sheet, fused_sheet, write_scores
+from lineament.validation.summary import ValidationSummary
+from lineament.validation.tables import metrics_csv
+
+PROTOCOLS = {
+    "installed": "As installed (trains nothing)",
+    "intra-setting": "Intra-setting",
+    "cross-setting": "Cross-setting",
+    "cross-dataset": "Cross-dataset",
+}
+
+
+def validate(
+    dataset: Path,
+    out: Path,
+    *,
+    split: str | None = None,
+    protocol: str = "installed",
+    recogniser: str | None = None,
+    fusion: str | None = None,
+    calibration: Calibration | None = None,
+    train_on: Path | None = None,
+    options: TrainingOptions | None = None,
+    progress: Progress = SILENT,
+) -> ValidationSummary:
+    """Writes scores.csv, metrics.csv and summary.json. `train_on` is the cross-dataset protocol's other data set."""
+    from lineament.validation.summarise import summarise
+
+    if protocol not in PROTOCOLS:
+        raise LineamentError(f"'{protocol}' is not a protocol. Choose from {', '.join(PROTOCOLS)}.")
+    if (protocol == "cross-dataset") != (train_on is not None):
+        raise LineamentError(
+            "The cross-dataset protocol, and no other, takes a second data set to train on (--train-on)."
+        )
+    if calibration and protocol != "installed":
+        raise LineamentError(f"The {protocol} protocol trains new weights, so no calibration applies to it.")
+    tested, work = read_dataset(dataset, split), progress.part(0, 0.93)
+    recogniser = recogniser or (calibration.recogniser if calibration else BUILTIN)
+    if protocol == "installed" and recogniser == BUILTIN:
+        calibration = calibration or builtin_calibration()
+    rule = Fusion(fusion or (calibration.fusion.rule if calibration else "average")).rule
+    out.mkdir(parents=True, exist_ok=True)
+    if protocol == "installed":
+        sheet = _installed(tested, recogniser, rule, calibration, out / "cache", work)
+    else:
+        from lineament.validation.protocols import protocol_sheet
+
+        sheet = protocol_sheet(protocol, tested, train_on, recogniser, rule, options or TrainingOptions(), out, work)
+    calibration = None if sheet.log10_lrs is None else calibration
+    summary = replace(summarise(sheet, recogniser, rule, calibration, progress.part(0.93, 0.98)), protocol=protocol)
+    progress.report(0.98, "Writing the scores")
+    write_scores(sheet, out / "scores.csv")
+    write_whole(out / "metrics.csv", metrics_csv(summary).encode())
+    write_whole(out / "summary.json", summary.to_json())
+    return summary
+
+
+def _installed(
+    dataset: Dataset, name: str, rule: str, calibration: Calibration | None, cache: Path, progress: Progress
+) -> Sheet:
+    """A calibration gives LRs for its own fusion rule only."""
+    from lineament.recognition.scoring import score_pairs
+    from lineament.validation.passes import describe_dataset
+
+    fitted = {fusion.rule: fusion for fusion in (calibration.fusion, *calibration.other_fusions)} if calibration else {}
+    if rule in LEARNED_RULES and rule not in fitted:
+        raise LineamentError(f"The {rule} rule has weights to learn. Choose a calibration, or a protocol that trains.")
+    recogniser = load_recogniser(name, progress.part(0, 0.02))
+    if calibration:
+        calibration.check_weights(recogniser.hashes)
+    pairs = score_pairs(
+        recogniser, *describe_dataset(recogniser, dataset, cache, progress.part(0.02, 0.97)), progress.part(0.97, 1)
+    )
+    log10_lrs = calibration.log10_lrs(pairs) if calibration and calibration.fusion.rule == rule else None
+    return fused_sheet(dataset, pairs, fitted.get(rule, Fusion(rule)), log10_lrs)
