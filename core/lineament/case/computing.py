@@ -11,14 +11,14 @@ from lineament.case.codec import Blob
 from lineament.case.contents import Comparison, Exhibit, Role
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_image_file, read_photograph
+from lineament.face.face import Face
 from lineament.face.finder import choose_face, find_faces, find_subjects
-from lineament.models.store import model_hashes
+from lineament.models.store import ensure_models, model_hashes
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.result import METHODS, Reconstruction
 from lineament_resources import RESOURCES
 
 if TYPE_CHECKING:
-    from lineament.face.face import Face
     from lineament.recognition.calibration import Calibration
 
 LEARNED_SUFFIXES = {".npz", ".safetensors", ".onnx"}
@@ -35,8 +35,12 @@ def compare_files(
     progress: Progress = SILENT,
 ) -> Comparison:
     """Adds two images and their comparison to the case at `path`. Refused images leave no new case or exhibit."""
-    mugshot_faces = _faces_in(mugshot, "reference", reference_face, progress.part(0, 0.05))
-    probe_faces = _faces_in(probe, "probe", face, progress.part(0.05, 0.1))
+    photographs = read_photograph(mugshot), read_photograph(probe)
+    ensure_models(progress.part(0, 0.05))
+    mugshot_faces = find_subjects(photographs[0].pixels)
+    choose_face(photographs[0], mugshot_faces, reference_face, "--reference-face")
+    probe_faces = find_faces(photographs[1].pixels, progress.part(0.05, 0.1))
+    choose_face(photographs[1], probe_faces, face)
     with Case.open_or_create(path) as case:
         if calibration:
             case.choose_calibration(calibration.name, calibration.to_json())
@@ -61,15 +65,16 @@ def compare_exhibits(
     reference_faces, probe_faces = _chosen(case, reference), _chosen(case, probe)
     chosen_calibration = case.calibration
     calibration = calibration_in(case, chosen_calibration)
+    recogniser = load_recogniser(calibration.recogniser, progress.part(0, 0.1))
+    calibration.check_weights(recogniser.hashes)
     heads, entries = [], {}
-    for entry, head in _heads(case, reference_faces, progress.part(0, 0.8)):
+    for entry, head in _heads(case, reference_faces, progress.part(0.1, 0.8)):
         heads.append(head)
         entries[head.method] = entry
         if on_head:
             on_head(head)
-    heads.sort(key=lambda head: METHODS.index(head.method))
     portraits = [case.portrait_at(entry) for entry in reference_faces]
-    enrolment = enrol(portraits, heads, load_recogniser(calibration.recogniser), progress.part(0.8, 0.95))
+    enrolment = enrol(portraits, heads, recogniser, progress.part(0.8, 0.95))
     result = compare_probe(enrolment, case.portrait_at(probe_faces[0]), calibration, progress.part(0.95, 1))
     return case.add_comparison(
         result,
@@ -119,15 +124,7 @@ def _chosen(case: Case, label: str) -> tuple[int, ...]:
     raise LineamentError(f"{lacking.name}: no face has been chosen in exhibit {lacking.label}.")
 
 
-def _faces_in(image: Path, role: Role, number: int | None, progress: Progress) -> "list[Face]":
-    photograph = read_photograph(image)
-    find, option = (find_faces, "--face") if role == "probe" else (find_subjects, "--reference-face")
-    faces = find(photograph.pixels, progress)
-    choose_face(photograph, faces, number, option)
-    return faces
-
-
-def _exhibit_of(case: Case, image: Path, role: Role, faces: "list[Face]", number: int) -> Exhibit:
+def _exhibit_of(case: Case, image: Path, role: Role, faces: list[Face], number: int) -> Exhibit:
     """The exhibit that already holds this file and face, with any landmarks placed by hand; else a new one."""
     sha256 = sha256_of(read_image_file(image))
     for exhibit in case.exhibits(role):

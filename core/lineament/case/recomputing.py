@@ -11,7 +11,6 @@ from lineament.case.computing import calibration_in, installed_hashes
 from lineament.case.contents import Comparison
 from lineament.progress import SILENT, Progress
 from lineament.recognition.result import ComparisonResult
-from lineament.reconstruction.result import METHODS
 
 LOG10_LR_TOLERANCE = 0.01
 SCORE_TOLERANCE = 0.005  # decides where there is no LR
@@ -54,7 +53,7 @@ def recompute_case(case: Case, progress: Progress = SILENT) -> Iterator[Repeat]:
     for done, (faces, group) in enumerate(groups):
         step = progress.part(done / len(groups), (done + 1) / len(groups))
         portraits = [case.portrait_at(entry) for entry in faces]
-        heads = sorted(reconstruct_each(portraits, METHODS, step.part(0, 0.8)), key=lambda h: METHODS.index(h.method))
+        heads = list(reconstruct_each(portraits, progress=step.part(0, 0.8)))
         enrolments = {}
         for comparison in step.part(0.8, 1).each(group, "Comparing again"):
             calibration = calibration_in(case, comparison.calibration)

@@ -26,7 +26,7 @@ SECTIONS = (  # after the summary: the title, the story, and the room in points 
     ("The examiner's findings", findings.findings, 240),
     ("Reconstructions (synthetic)", heads.reconstructions, 590),
     ("Automatic comparisons", scores.comparisons, 460),
-    ("Error rates", error_rates.error_rates, 600),
+    ("Error rates", error_rates.error_rates, 660),
     ("Method", closing.method, 160),
     ("Literature", closing.literature, 130),
     ("Declarations and signatures", closing.declarations, 290),

@@ -119,7 +119,7 @@ def table(
     aligns = [LEFT if column < text_columns else RIGHT for column in range(len(shares))]
     titles = [Text(title, Style(7.2, BOLD, GREY, align)) for title, align in zip(header, aligns, strict=False)]
     cells = [[_set(cell, CELL.aligned(align)) for cell, align in zip(row, aligns, strict=True)] for row in rows]
-    look = [*_cells(4, 2.5), ("VALIGN", (0, 0), (-1, -1), "TOP"), ("LINEBELOW", (0, 0), (-1, -1), 0.4, RULE)]
+    look = [*_cells(4, 2), ("VALIGN", (0, 0), (-1, -1), "TOP"), ("LINEBELOW", (0, 0), (-1, -1), 0.4, RULE)]
     if titles:
         look += [("BACKGROUND", (0, 0), (-1, 0), TINT), ("VALIGN", (0, 0), (-1, 0), "BOTTOM")]
     widths = [width * share / sum(shares) for share in shares]

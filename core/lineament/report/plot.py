@@ -87,7 +87,7 @@ class Plot(Flowable):
     ) -> None:
         super().__init__()
         self.title, self.x, self.y, self.curves, self.marks = title, x, y, curves, marks
-        self.width, self.height = 240, 190
+        self.width, self.height = 240, 172
 
     def draw(self) -> None:
         draw_text(self.canv, LEFT_PT, self.height - 10, self.title, Style(8.2, BOLD))

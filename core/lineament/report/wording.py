@@ -22,7 +22,7 @@ def meaning_of(result: ComparisonResult) -> str:
     if times == "1":
         return f"The score is about as probable if {favoured} as if {other}."
     at_bound = any(abs(result.log10_lr - bound) < 0.005 for bound in result.log10_lr_bounds or ())
-    limit = " That is the limit of what the calibration data can support." if at_bound else ""
+    limit = " The ratio is capped at what the data can support." if at_bound else ""
     return f"The score is about {times} times more probable if {favoured} than if {other}.{limit}"
 
 
@@ -37,9 +37,11 @@ def pair_of(comparison: Comparison) -> str:
 
 
 def percent(share: float, of_pairs: int | None = None) -> str:
-    """A rate too small for its test to show is given as the 95% upper limit for none seen: 3 in `of_pairs`."""
-    if of_pairs and share < max(1 / of_pairs, 1e-4):
-        return f"under {percent(min(max(3 / of_pairs, 1e-4), 1))}"
+    """Never a bare zero where the number of pairs is known: a test of few pairs cannot show a rare error."""
+    if of_pairs and share * of_pairs < 0.5:
+        return f"none of {of_pairs:,}"
+    if 0 < share < 1e-4:
+        return "under 0.01%"
     return f"{share:.2%}" if 0 < share < 0.001 else f"{share:.1%}"
 
 

@@ -34,9 +34,10 @@ STEPS = (
     ),
     (
         "Scores",
-        "Each head is drawn at the probe's angle and blurred like the probe. A face recognition network turns each "
-        "picture into a list of numbers, and a score says how close the probe's list is to the reference's. The 2D "
-        "baseline uses the reference photograph alone. No detail is added to the probe.",
+        "A face recognition network turns a picture into a list of numbers, and a score says how close the probe's "
+        "list is to the reference's, allowing for the probe's small size. The 2D baseline uses the main reference "
+        "photograph alone. Each other score also uses one head, drawn at about the probe's angle. No detail is added "
+        "to the probe.",
     ),
     (
         "Likelihood ratio",
@@ -77,8 +78,9 @@ def method(dossier: Dossier) -> Story:
     story = [facts(STEPS), Text("Limits of the method", SUBHEADING), *bullets(LIMITS, replace(CELL, size=8.6))]
     users: dict[tuple[str, str], list[str]] = {}
     for comparison in dossier.comparisons:
-        for part in (comparison.models | comparison.result.hashes).items():
-            users.setdefault(part, []).append(comparison.label)
+        names = {sha256: name for name, sha256 in (comparison.models | comparison.result.hashes).items()}
+        for sha256, name in names.items():
+            users.setdefault((name, sha256), []).append(comparison.label)
     rows = [
         (
             Text(name, LOG_CELL),

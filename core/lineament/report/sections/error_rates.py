@@ -1,16 +1,16 @@
 """How often the system erred in validation, with this case marked on the curves."""
 
 import math
+from bisect import bisect
 from statistics import NormalDist
 
-import numpy as np
-from reportlab.platypus import CondPageBreak, KeepTogether
+from reportlab.platypus import CondPageBreak
 
 from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES
 from lineament.report.dossier import Benchmark, Dossier
-from lineament.report.layout import WIDTH, Heading, Story, beside, table
+from lineament.report.layout import WIDTH, Heading, Story, beside, bullets, table
 from lineament.report.plot import Axis, Curve, Plot, ratio_axis
-from lineament.report.text import GREY, NAVY, NOTE, SUBHEADING, Text
+from lineament.report.text import CELL, GREY, NAVY, NOTE, SUBHEADING, Text
 from lineament.report.wording import count, data_origin, listed, percent
 from lineament.validation.summary import METRIC_TITLES, Estimate, LikelihoodSummary, ValidationSummary
 
@@ -23,7 +23,8 @@ KEY = (
 )
 METRICS_KEY = (
     "EER: the error rate at the threshold where both kinds of error are equally common. AUC: the chance that a "
-    "same-person pair outscores a pair of different people. Cohen's d: the gap between the two kinds of score, in "
+    "same-person pair outscores a pair of different people. FMR and FNMR: the two kinds of error, named on the DET "
+    "curve. Cohen's d: the gap between the two kinds of score, in "
     "standard deviations. Brackets hold 95% intervals, from resampling people."
 )
 LR_KEY = (
@@ -43,6 +44,7 @@ def error_rates(dossier: Dossier) -> Story:
     ]
     for benchmark in dossier.benchmarks:
         story += _benchmark(benchmark)
+    story += [Text("How to read the plots and tables", SUBHEADING), *bullets((KEY, METRICS_KEY, LR_KEY), CELL)]
     for validation in {id(benchmark.validation): benchmark.validation for benchmark in dossier.benchmarks}.values():
         story += _groups(validation)
     return story
@@ -51,14 +53,14 @@ def error_rates(dossier: Dossier) -> Story:
 def _benchmark(benchmark: Benchmark) -> Story:
     validation, condition = benchmark.validation, benchmark.condition
     split = f", {validation.split} split" if validation.split else ""
-    outside = [c.label for c in benchmark.comparisons if not all(limit.met for limit in c.result.conditions)]
+    outside = [c.label for c in benchmark.comparisons if c.result.log10_lr is None]
     origin = (
         f"Used for {listed(comparison.label for comparison in benchmark.comparisons)}. Data: {validation.dataset}"
         f"{split}, {validation.people:,} people, through {data_origin(validation.simulated)}. This part has "
         f"{count(condition.probes, 'probe')}, giving {count(condition.mated_pairs, 'same-person pair')} and "
         f"{count(condition.nonmated_pairs, 'pair')} of different people. Probes with no face found, which count as "
         f"errors: {condition.failed_probes:,}."
-        + f" Outside the validated conditions, so that these rates do not apply: {listed(outside)}."
+        + f" These rates do not apply to {listed(outside)}, for which no LR is given."
         * bool(outside)
     )
     plots = [*_score_plots(benchmark), *_lr_plots(benchmark)]
@@ -69,16 +71,14 @@ def _benchmark(benchmark: Benchmark) -> Story:
     ]
     header = "System", *(METRIC_TITLES[metric] for metric in metrics)
     story = [
-        CondPageBreak(510),
+        CondPageBreak(590),
         Heading(f"Probes with about {condition.eye_distance_px:.0f} pixels between the eyes", SUBHEADING, level=1),
         Text(origin),
         *(beside(plots[start : start + 2], (WIDTH / 2, WIDTH / 2), after=2) for start in range(0, len(plots), 2)),
-        Text(KEY, NOTE),
-        KeepTogether([table(header, rows, [1] + [1.2] * len(metrics), text_columns=1), Text(METRICS_KEY, NOTE)]),
+        table(header, rows, [1] + [1.2] * len(metrics), text_columns=1),
     ]
     if condition.likelihood:
-        title = f"LR ({validation.caveat})" if validation.caveat else "LR"
-        story.append(KeepTogether([*_lr_table([(title, condition.likelihood)]), Text(LR_KEY, NOTE)]))
+        story += _lr_table([(f"LR ({validation.caveat})" if validation.caveat else "LR", condition.likelihood)])
     return story
 
 
@@ -142,7 +142,7 @@ def _lr_plots(benchmark: Benchmark) -> list[Plot]:
         Curve("Different people", lr.tippett_log10_lr, lr.tippett_nonmated, GREY, dashed=True),
     ]
     marks = [
-        (label * (curve is curves[0]), value, float(np.interp(value, curve.x, curve.y)))
+        (label * (curve is curves[0]), value, curve.y[max(bisect(curve.x, value) - 1, 0)])
         for label, value in given
         for curve in curves
     ]

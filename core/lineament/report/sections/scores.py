@@ -5,14 +5,14 @@ from dataclasses import replace
 from reportlab.platypus import KeepTogether
 
 from lineament.case.contents import Comparison
-from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, VERBAL_SCALE, format_lr
+from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, VERBAL_SCALE, ComparisonResult, format_lr
 from lineament.report.dossier import Dossier
 from lineament.report.layout import WIDTH, Cell, Heading, Picture, Story, beside, table
 from lineament.report.plot import RatioLine
-from lineament.report.text import CELL, GREY, NOTE, RIGHT, STRONG_CELL, SUBHEADING, Style, Text
+from lineament.report.text import CELL, NOTE, RIGHT, STRONG_CELL, SUBHEADING, Text
 from lineament.report.wording import meaning_of, pair_of, percent, short_lr, when
 
-SMALL = Style(7.4, colour=GREY, after=2)
+MOST_IN_FULL = 3  # with more comparisons, only the attached results list each one's conditions
 
 
 def comparisons(dossier: Dossier) -> Story:
@@ -24,7 +24,8 @@ def comparisons(dossier: Dossier) -> Story:
         Text(
             f"Every comparison that was run in this case is here ({len(made)} in all). Each has "
             "five scores for how alike the faces are, one from the reference as it is and one through each 3D head. "
-            "They are fused into one. A higher score means more alike; it is not a probability."
+            "They are fused into one. A higher score means more alike; it is not a probability. The "
+            "faces shown are cropped and resized, and not otherwise processed."
         ),
         Text(
             f"The likelihood ratio (LR) says how much more probable the fused score is if {same} than if {other}. "
@@ -72,10 +73,6 @@ def _one(dossier: Dossier, comparison: Comparison) -> Story:
         Picture(dossier.face_crop(comparison.reference_face_entries[0]), (88, 88), f"Reference {comparison.reference}"),
         Picture(dossier.face_crop(comparison.probe_face_entries[0]), (88, 88), f"Probe {comparison.probe}"),
     ]
-    conditions = [
-        f"{c.title} {c.value_text} ({'validated' if c.met else 'OUTSIDE the validated range'}: {c.range_text})"
-        for c in result.conditions
-    ]
     bounds = " to ".join(map(format_lr, result.log10_lr_bounds or ()))
     faces = ", ".join(map(str, (*comparison.reference_face_entries, *comparison.probe_face_entries)))
     seen = case.scores_seen(comparison.label)
@@ -90,15 +87,24 @@ def _one(dossier: Dossier, comparison: Comparison) -> Story:
         beside([*pictures, _score_table(dossier, comparison)], (92, 96, WIDTH - 188), after=0),
         Text(f"Likelihood ratio: {result.lr_text}", replace(STRONG_CELL, size=9.2, before=5)),
         Text(" ".join(filter(None, (meaning_of(result), result.verbal_strength))), replace(CELL, size=8.6, after=3)),
-        *([Text("; ".join(conditions) + ".", SMALL)] if conditions else []),
+        *(_conditions(result) if result.conditions and len(dossier.comparisons) <= MOST_IN_FULL else []),
         Text(trace, replace(NOTE, size=7.4, before=0)),
     ]
 
 
+def _conditions(result: ComparisonResult) -> Story:
+    rows = [(c.title, c.value_text, c.range_text, "yes" if c.met else "NO") for c in result.conditions]
+    return [
+        table(
+            ("Measure of the images", "This case", "Validated range", "Within it"), rows, (3, 1, 2, 1), text_columns=1
+        )
+    ]
+
+
 def _score_table(dossier: Dossier, comparison: Comparison) -> Story:
-    """Test rates are left out where the images are outside the validated conditions: they would not apply."""
+    """Test rates are left out where no LR is given: they would not apply."""
     result, benchmark = comparison.result, dossier.benchmark_of(comparison)
-    tested = benchmark.condition if benchmark and all(condition.met for condition in result.conditions) else None
+    tested = benchmark.condition if benchmark and result.log10_lr is not None else None
     rows: list[list[Cell]] = []
     for name in SCORE_NAMES:
         rates = ["–", "–"]

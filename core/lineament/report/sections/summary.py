@@ -180,7 +180,7 @@ def _limits(dossier: Dossier) -> Iterator[str]:
     if comparisons:
         yield "The 3D heads in section 6 are synthetic estimates. They are not evidence of what anyone looks like."
     yield (
-        "Close relatives and look-alikes can be mistaken for each other. Age, disguise, light and camera angle can "
+        "Close relatives can be mistaken for each other. Age, disguise, light and camera angle can "
         "make one person look like two."
     )
 
@@ -194,7 +194,8 @@ def _error_rates(dossier: Dossier) -> Iterator[str]:
         yield (
             f"The software makes errors. In tests on probes of similar size ({origins}), the ratio pointed the wrong "
             f"way for {most}{percent(max(rate.nonmated_above_1 for rate in rates))} of pairs of different people and "
-            f"{most}{percent(max(rate.mated_below_1 for rate in rates))} of pairs of one person (section 8)."
+            f"{most}{percent(max(rate.mated_below_1 for rate in rates))} of pairs of one person (section 8). "
+            "Those different people were mostly unalike; look-alikes are mistaken more often."
         )
     if unrated := [comparison.label for comparison in dossier.comparisons if comparison.validation is None]:
         yield f"No error rates were measured for the calibration used in {wording.listed(unrated)}."

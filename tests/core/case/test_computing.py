@@ -1,0 +1,69 @@
+"""The whole way from two image files to a stored comparison, with the real models."""
+
+import shutil
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+
+import lineament
+from lineament.case.case import Case
+from lineament.case.computing import compare_exhibits, compare_files
+from lineament.errors import LineamentError
+from lineament.report.export import draft_pdf
+from lineament.report.verification import verify_file
+
+
+@pytest.fixture(scope="module")
+def compared(sample_images, tmp_path_factory):
+    path = tmp_path_factory.mktemp("computed") / "case.lineament"
+    return path, compare_files(path, *sample_images)
+
+
+@pytest.fixture
+def copy(compared, tmp_path, monkeypatch):
+    monkeypatch.setenv("LINEAMENT_CONFIG", str(tmp_path))
+    return shutil.copy(compared[0], tmp_path / "copy.lineament")
+
+
+def test_a_case_holds_the_result_that_compare_gives(compared, sample_images):
+    assert compared[1].result.scores == pytest.approx(lineament.compare(*sample_images).scores, abs=1e-6)
+
+
+def test_a_repeat_uses_the_stored_exhibits_and_heads_and_agrees(compared, copy, sample_images):
+    first, again = compared[1], compare_files(copy, *sample_images)
+    assert (again.label, again.reference, again.probe, again.head_entries) == ("C2", "R1", "P1", first.head_entries)
+    assert again.result.scores == pytest.approx(first.result.scores, abs=1e-4)
+
+
+def test_recomputing_confirms_a_true_result_and_exposes_a_false_one(compared, copy):
+    first = compared[1]
+    with Case.open(copy) as case:
+        inflated = replace(first.result, log10_lr=first.result.log10_lr + 0.02)
+        inputs = first.reference_face_entries, first.probe_face_entries, first.head_entries
+        case.add_comparison(inflated, *inputs, validation=None, calibration=None, models=first.models)
+    before = copy.read_bytes()
+    checks = {check.name: check.passed for check in verify_file(copy, recompute=True).checks}
+    assert (checks["Case: intact"], checks["C1: reproduces"], checks["C2: reproduces"]) == (True, True, False)
+    assert copy.read_bytes() == before
+
+
+def test_a_real_result_is_never_called_a_match(copy):
+    import pypdfium2
+
+    with Case.open(copy) as case, closing(pypdfium2.PdfDocument(draft_pdf(case))) as document:
+        text = " ".join(page.get_textpage().get_text_bounded() for page in document)
+    assert "Tippett plot" in text and "match" not in text.lower()
+
+
+def test_a_refused_image_makes_no_case(sample_images, tmp_path):
+    Image.new("RGB", (200, 200), "grey").save(tmp_path / "wall.png")
+    with pytest.raises(LineamentError, match="no face"):
+        compare_files(tmp_path / "case.lineament", sample_images[0], tmp_path / "wall.png")
+    assert [path.name for path in tmp_path.iterdir()] == ["wall.png"]
+
+
+def test_an_exhibit_needs_a_chosen_face(copy, sample_images):
+    with Case.open(copy) as case, pytest.raises(LineamentError, match="no face has been chosen in exhibit P2"):
+        compare_exhibits(case, "R1", case.add_exhibit(sample_images[1], "probe").label)
