@@ -114,8 +114,9 @@ def _check_name(encoded: bytes, source: Path) -> None:
 
 
 def _fit_to_sign(signer: "Signer", source: Path) -> "Signer":
-    _check_name(signer.signing_cert.subject.dump(), source)
-    if cause := unfitness(signer.signing_cert, datetime.now(UTC)):
+    certificate: Certificate = signer.signing_cert
+    _check_name(certificate.subject.dump(), source)
+    if cause := unfitness(certificate, datetime.now(UTC)):
         raise LineamentError(f"{source}: {cause}. Use another key.")
     return signer
 

@@ -4,7 +4,7 @@ import math
 from bisect import bisect
 from statistics import NormalDist
 
-from reportlab.platypus import CondPageBreak
+from reportlab.platypus import CondPageBreak, KeepTogether
 
 from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES
 from lineament.report.dossier import Benchmark, Dossier
@@ -44,10 +44,10 @@ def error_rates(dossier: Dossier) -> Story:
     ]
     for benchmark in dossier.benchmarks:
         story += _benchmark(benchmark)
-    story += [Text("How to read the plots and tables", SUBHEADING), *bullets((KEY, METRICS_KEY, LR_KEY), CELL)]
     for validation in {id(benchmark.validation): benchmark.validation for benchmark in dossier.benchmarks}.values():
         story += _groups(validation)
-    return story
+    keys = bullets((KEY, METRICS_KEY, LR_KEY), CELL)
+    return [*story, KeepTogether([Text("How to read the plots and tables", SUBHEADING), *keys])]
 
 
 def _benchmark(benchmark: Benchmark) -> Story:

@@ -34,7 +34,7 @@ def comparisons(dossier: Dossier) -> Story:
         ),
         Text(
             "The percentages beside each score come from the tests in section 8. Most pairs of different people in "
-            "those tests look nothing alike, so a small percentage overstates the evidence. Rely on the LR."
+            "those tests look nothing alike, so a small percentage overstates the evidence. The LR allows for look-alikes."
         ),
         *_ratio_line(made),
         *_verbal_scale(made),
@@ -93,12 +93,13 @@ def _one(dossier: Dossier, comparison: Comparison) -> Story:
 
 
 def _conditions(result: ComparisonResult) -> Story:
+    header = "Measure of the images", "This case", "Validated range", "Within it"
     rows = [(c.title, c.value_text, c.range_text, "yes" if c.met else "NO") for c in result.conditions]
-    return [
-        table(
-            ("Measure of the images", "This case", "Validated range", "Within it"), rows, (3, 1, 2, 1), text_columns=1
-        )
-    ]
+    note = (
+        "These differ a little from section 4: angles are measured again on the aligned face, and eye distance is as "
+        "it would be if the face were turned to the camera."
+    )
+    return [table(header, rows, (3, 1, 2, 1), text_columns=1), Text(note, replace(NOTE, size=7.4, after=2))]
 
 
 def _score_table(dossier: Dossier, comparison: Comparison) -> Story:
