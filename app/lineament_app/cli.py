@@ -21,8 +21,10 @@ COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__) if
 def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     wants_window = not words or not (words[0] in COMMANDS or words[0].startswith("-"))
-    arguments = (_window_parser() if wants_window else _command_parser(words[0])).parse_args(words)
     try:
+        if wants_window and words and not Path(words[0]).exists():
+            raise LineamentError(f"{words[0]}: no such case file or command. See 'lineament --help'.")
+        arguments = (_window_parser() if wants_window else _command_parser(words[0])).parse_args(words)
         with terminal_progress() as progress:
             return int(arguments.run(arguments, progress))
     except (LineamentError, OSError) as error:
@@ -60,6 +62,4 @@ def _command_parser(first_word: str) -> argparse.ArgumentParser:
 def _open_window(arguments: argparse.Namespace, progress: Progress) -> int:
     from lineament_app.launch import show_window
 
-    if arguments.case and not arguments.case.exists():
-        raise LineamentError(f"{arguments.case}: no such case file or command. See 'lineament --help'.")
     return show_window(arguments.case)

@@ -1,0 +1,75 @@
+"""The exhibits: adding them, and seeing the chosen face and its quality."""
+
+from lineament.case.contents import Exhibit
+from lineament_app.dialogs.cases import WithdrawDialog
+from lineament_app.jobs import Lane
+from lineament_app.pages.exhibit_card import ExhibitCard
+from lineament_app.pages.page import Page
+from lineament_app.widgets.controls import button, label
+from lineament_app.widgets.layout import STRETCH, card, column, row
+from lineament_app.widgets.tables import Table
+from lineament_app.wording import local_time
+from lineament_app.workbench import Workbench
+
+HEADERS = ("Exhibit", "File", "Source", "Handler", "Added", "SHA-256")
+MOST_ROWS = 4
+
+
+class EvidencePage(Page):
+    title, icon = "Evidence", "images"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.reference, self.probe = ExhibitCard(bench, "reference"), ExhibitCard(bench, "probe")
+        self.compare = button(
+            "Compare", self._compare, "play", "primary", "Reconstruct the reference, and score the probe"
+        )
+        self.compare_all = button("", self._compare_all, hint="Compare every pair that has no result yet")
+        self.table = Table("Exhibits", wide=2, selectable=True)
+        self.table.chosen.connect(self._choose)
+        self.withdraw = button(
+            "Withdraw…", self._withdraw, role="quiet", hint="Set aside the exhibit chosen in the list"
+        )
+        self._chosen = ""
+        self._custody = card(row(label("Custody", "heading"), STRETCH, self.withdraw), self.table, spacing=0, margin=12)
+        body = column((row((self.reference, 1), (self.probe, 1), spacing=12), 1), self._custody, spacing=12)
+        self.lay_out("A known person's photograph, and the image in question.", [self.compare_all, self.compare], body)
+
+    def refresh(self) -> None:
+        session, idle = self.bench.session, not self.bench.jobs.busy(Lane.CASEWORK)
+        self.reference.refresh()
+        self.probe.refresh()
+        self.compare.setEnabled(idle and session is not None and session.can_compare)
+        self.compare.setText("Compare again" if session and session.current_comparison else "Compare")
+        waiting = len(session.pairs_to_compare()) if session else 0
+        self.compare_all.setText(f"Compare all {waiting} pairs")
+        self.compare_all.setVisible(idle and waiting > 1)
+        exhibits = session.case.exhibits(with_withdrawn=True) if session else []
+        self._custody.setVisible(bool(exhibits))
+        if session:
+            rows = [_custody(exhibit, bool(session.case.withdrawal(exhibit.label))) for exhibit in exhibits]
+            labels = [exhibit.label for exhibit in exhibits]
+            self.table.fill(HEADERS, rows, labels.index(self._chosen) if self._chosen else -1)
+            self.table.show_rows(min(len(rows), MOST_ROWS))
+            self.withdraw.setEnabled(bool(self._chosen) and not session.case.withdrawal(self._chosen))
+
+    def _choose(self, place: int) -> None:
+        exhibit = self.bench.open_session.case.exhibits(with_withdrawn=True)[place]
+        self._chosen = exhibit.label
+        self.bench.show_exhibit(exhibit)
+
+    def _withdraw(self) -> None:
+        WithdrawDialog(self, self.bench, self.bench.open_session.case.exhibit(self._chosen))
+
+    def _compare(self) -> None:
+        self.bench.compare()
+        self.bench.page_wanted.emit("Reconstructions")
+
+    def _compare_all(self) -> None:
+        self.bench.compare(self.bench.open_session.pairs_to_compare())
+        self.bench.page_wanted.emit("Reconstructions")
+
+
+def _custody(exhibit: Exhibit, withdrawn: bool) -> tuple[str, ...]:
+    name = f"{exhibit.label} (withdrawn)" if withdrawn else exhibit.label
+    return name, exhibit.name, exhibit.source, exhibit.handler, local_time(exhibit.added), exhibit.sha256

@@ -1,0 +1,69 @@
+"""A validation's tables: the metrics, the correlation between systems, and how the likelihood ratios behave."""
+
+import csv
+from io import StringIO
+
+from PySide6.QtWidgets import QWidget
+
+from lineament.case.audit import never_a_formula
+from lineament.recognition.result import SCORE_NAMES, SYSTEMS
+from lineament.validation.summary import METRIC_TITLES, ConditionSummary, Estimate, LikelihoodSummary, ValidationSummary
+from lineament_app.widgets.controls import label
+from lineament_app.widgets.layout import STRETCH, column, scrolling
+from lineament_app.widgets.plots import short_title
+from lineament_app.widgets.tables import Table
+from lineament_app.wording import percent
+
+TITLES = {
+    "metrics": "Error rates, with 95% intervals from resampling people",
+    "likelihood": "Likelihood ratios, with a withheld one counted as 1",
+    "correlation": "Correlation between the systems' scores (PCC)",
+}
+LR_HEADERS = ("Pairs", "Cllr", "Cllr min", "Withheld", "Same, < 1", "Different, > 1", "≥ 10", "≥ 100")
+
+
+class Figures(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tables = {name: Table(title, numeric=range(1, 9)) for name, title in TITLES.items()}
+        sections = (column(label(title, "strong"), self.tables[name], spacing=0) for name, title in TITLES.items())
+        self.setLayout(column(scrolling(column(*sections, STRETCH, spacing=16))))
+
+    def show_figures(self, summary: ValidationSummary, part: ConditionSummary) -> None:
+        metrics = [
+            (short_title(name), *(_estimate(key, part.systems[name].metrics[key]) for key in METRIC_TITLES))
+            for name in SCORE_NAMES
+        ]
+        self.tables["metrics"].fill(("System", *METRIC_TITLES.values()), metrics, strong=[SCORE_NAMES.index("fused")])
+        groups = [
+            _likelihood(f"Among {group.name} ({group.people} people)", group.likelihood) for group in summary.groups
+        ]
+        self.tables["likelihood"].fill(LR_HEADERS, [_likelihood("These probes", part.likelihood), *groups])
+        titles = [short_title(name) for name in SYSTEMS]
+        matrix = [(title, *(f"{r:.3f}" for r in line)) for title, line in zip(titles, part.correlation, strict=True)]
+        self.tables["correlation"].fill(("System", *titles), matrix)
+        for table in self.tables.values():
+            table.show_rows(len(table.rows))
+
+    def as_files(self) -> dict[str, bytes]:
+        return {f"{name}.csv": _csv(table) for name, table in self.tables.items()}
+
+
+def _estimate(metric: str, estimate: Estimate) -> str:
+    numbers = estimate.value, estimate.low, estimate.high
+    texts = (f"{number:.2f}" if metric == "cohens_d" else f"{100 * number:.1f}" for number in numbers)
+    return ("{} ({}–{})" if metric == "cohens_d" else "{}% ({}–{})").format(*texts)
+
+
+def _likelihood(name: str, figures: LikelihoodSummary | None) -> tuple[str, ...]:
+    if figures is None:
+        return name, "not measured", *[""] * (len(LR_HEADERS) - 2)
+    rates = figures.withheld, figures.mated_below_1, figures.nonmated_above_1
+    strong = figures.nonmated_from_10, figures.nonmated_from_100
+    return name, f"{figures.cllr:.3f}", f"{figures.cllr_min:.3f}", *map(percent, (*rates, *strong))
+
+
+def _csv(table: Table) -> bytes:
+    text = StringIO()
+    csv.writer(text).writerows([table.headers, *((never_a_formula(name), *cells) for name, *cells in table.rows)])
+    return text.getvalue().encode("utf-8-sig")

@@ -1,0 +1,61 @@
+"""What the window remembers between runs. It holds no passphrase, PIN or image."""
+
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from lineament.files import write_whole
+from lineament.report.laboratory import laboratory_file
+
+MOST_RECENT = 6
+
+
+@dataclass(frozen=True)
+class Preferences:
+    dark: bool = False
+    geometry: bytes = b""
+    recent: tuple[str, ...] = ()  # cases, the latest first
+    examiner: str = ""
+    qualifications: str = ""
+    use_token: bool = False
+    key_file: str = ""
+    token_module: str = ""
+    token_label: str = ""
+    key_label: str = ""
+    timestamp_url: str = ""
+    trust_root: str = ""
+
+
+def load_preferences() -> Preferences:
+    """A missing or damaged file gives the defaults: nothing in it is worth refusing to start for."""
+    try:
+        return msgspec.json.decode(_file().read_bytes(), type=Preferences)
+    except (OSError, ValueError):
+        return Preferences()
+
+
+def save_preferences(preferences: Preferences) -> None:
+    _file().parent.mkdir(parents=True, exist_ok=True)
+    write_whole(_file(), msgspec.json.format(msgspec.json.encode(preferences)))
+
+
+def work_folder() -> Path:
+    """Offered for new files. Not Documents, which many computers copy to a cloud."""
+    return Path.home() / "Lineament"
+
+
+def calibrations_folder() -> Path:
+    return laboratory_file().with_name("calibrations")
+
+
+def unused_path(folder: Path, name: str, suffix: str = "") -> Path:
+    """`name` may be any text: what a file's name cannot hold is replaced."""
+    stem = "".join("-" if letter in '<>:"/\\|?*' or letter < " " else letter for letter in name)[:60].strip(" .")
+    paths = (folder / f"{stem or 'Untitled'}{f' ({number})' * (number > 1)}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def _file() -> Path:
+    return laboratory_file().with_name("window.json")

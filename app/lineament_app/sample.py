@@ -1,0 +1,49 @@
+"""The sample case, of an invented person."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from lineament.case.case import SUFFIX, Case
+from lineament.case.contents import Details, Role
+from lineament.models.store import ensure_models
+from lineament.progress import Progress
+from lineament_app.preferences import work_folder
+
+DETAILS = Details(
+    case_number="SAMPLE-1",
+    title="Sample case: an invented person",
+    facts_supplied="Lineament invented this person and simulated both cameras. No real person is shown.",
+    examiner="Sample Examiner",
+)
+
+
+def sample_path(folder: Path | None = None) -> Path:
+    return (folder or work_folder()) / f"Sample{SUFFIX}"
+
+
+def sample_case(path: Path, progress: Progress) -> Case:
+    """Opens the sample, which is made on first use. It appears at `path` only when it is whole."""
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".lineament-", dir=path.parent) as scratch:
+            _build(Path(scratch) / path.name, progress).rename(path)
+    return Case.open(path)
+
+
+def _build(path: Path, progress: Progress) -> Path:
+    from lineament.face.finder import choose_face, find_subjects
+    from lineament.simulation.sample import write_sample_images
+
+    ensure_models(progress.part(0, 0.6))
+    progress.report(0.6, "Inventing a person")
+    mugshot, probe = write_sample_images(path.parent)
+    images: dict[Role, Path] = {"reference": mugshot, "probe": probe}
+    with Case.create(path) as case:
+        case.set_details(DETAILS)
+        case.set_view_state("sample", True)
+        for role, image in images.items():
+            label = case.add_exhibit(image, role, source="Simulated by Lineament").label
+            photograph = case.photograph(label)
+            faces = find_subjects(photograph.pixels, progress.part(0.9, 1))
+            case.choose_face(label, choose_face(photograph, faces, None).face)
+    return path

@@ -1,0 +1,221 @@
+"""An open case as the window sees it. No Qt: properties are quick, and methods with `progress` belong on a worker."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from lineament.arrays import Rgb
+from lineament.case.case import Case
+from lineament.case.contents import Comparison, Details, Exhibit, Role
+from lineament.case.worksheet import Findings
+from lineament.errors import LineamentError
+from lineament.evidence.photograph import Photograph
+from lineament.face.face import Face, Portrait
+from lineament.models.store import ensure_models, missing_models
+from lineament.progress import Progress
+from lineament.reconstruction.result import Reconstruction
+from lineament.validation.summary import ValidationSummary
+from lineament_app.adjustments import Adjustment
+
+NEW_PERSON, PERSON_EACH = "one", "each"  # whom new reference photographs show, unless a reference's label says
+
+
+@dataclass(frozen=True)
+class View:
+    """What is chosen in the window. An empty label means the first exhibit, or the pair's current comparison."""
+
+    photograph: str = ""  # of a reference
+    probe: str = ""
+    comparison: str = ""
+    role: Literal["examiner", "verifier"] = "examiner"
+    verifier: str = ""
+
+
+class Session:
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.view = self._remembered("view", View, View())
+        self.adjustments = self._remembered("adjustments", dict[str, Adjustment], {})  # by exhibit
+        self.is_sample = self._remembered("sample", bool, False)
+        self.details: Details = case.details
+        self.candidates: dict[str, list[Face]] = {}  # by exhibit, while a choice among its faces is open
+        self.undoable: list[tuple[str, Callable[[], object]]] = []
+        self._drafts: dict[tuple[str, str, str], Findings] = {}  # as typed; they reach the case a moment later
+        self._loaded: dict[tuple[str, object], Any] = {}
+
+    # What is chosen
+
+    def exhibit(self, role: Role) -> Exhibit | None:
+        exhibits = self.case.exhibits(role)
+        label = self.view.probe if role == "probe" else self.view.photograph
+        return next((exhibit for exhibit in exhibits if exhibit.label == label), exhibits[0] if exhibits else None)
+
+    @property
+    def reference(self) -> str:
+        return exhibit.main if (exhibit := self.exhibit("reference")) else ""
+
+    @property
+    def probe(self) -> str:
+        return exhibit.label if (exhibit := self.exhibit("probe")) else ""
+
+    def face(self, label: str) -> Face | None:
+        return chosen.face if (chosen := self.case.chosen_face(label)) else None
+
+    def is_ready(self, label: str) -> bool:
+        """Whether a face is chosen in the probe, or in each of the reference's photographs."""
+        return bool(label and self.case.face_entries(label))
+
+    @property
+    def can_compare(self) -> bool:
+        return self.is_ready(self.reference) and self.is_ready(self.probe)
+
+    @property
+    def current_comparison(self) -> Comparison | None:
+        return self.case.current_comparison(self.reference, self.probe) if self.can_compare else None
+
+    @property
+    def comparison(self) -> Comparison | None:
+        """The one picked from the list, else the pair's current one."""
+        picked = (made for made in self.case.comparisons() if made.label == self.view.comparison)
+        return next(picked, None) or self.current_comparison
+
+    def pairs_to_compare(self) -> list[tuple[str, str]]:
+        pairs = ((r.label, p.label) for r in self.case.references() for p in self.case.exhibits("probe"))
+        return [pair for pair in pairs if all(map(self.is_ready, pair)) and not self.case.current_comparison(*pair)]
+
+    def choose(self, **changes: Any) -> None:
+        self.view = replace(self.view, **{"comparison": "", **changes})
+
+    def remember_view(self) -> None:
+        self.case.set_view_state("view", asdict(self.view))
+
+    # What `load` has read for the choice
+
+    def pixels(self, label: str) -> Rgb | None:
+        return photograph.pixels if (photograph := self._loaded.get(("photograph", label))) else None
+
+    def portrait(self, label: str) -> Portrait | None:
+        photograph, face = self._loaded.get(("photograph", label)), self.face(label)
+        return Portrait(photograph, face) if photograph and face else None
+
+    @property
+    def head_entries(self) -> dict[str, int]:
+        return self.case.head_entries(self.case.face_entries(self.reference)) if self.is_ready(self.reference) else {}
+
+    @property
+    def heads(self) -> dict[str, Reconstruction]:
+        loaded = self._loaded
+        return {name: loaded["head", entry] for name, entry in self.head_entries.items() if ("head", entry) in loaded}
+
+    def validation(self, comparison: Comparison) -> ValidationSummary | None:
+        return self._loaded.get(("validation", comparison.validation))
+
+    def load(self, progress: Progress) -> bool:
+        """Reads what the choice needs and lets go of the rest. Says whether anything was read."""
+        shown = filter(None, (self.exhibit("reference"), self.exhibit("probe")))
+        needs: list[tuple[str, object, Callable[[Any], object], object]]
+        needs = [("photograph", exhibit.label, self.case.photograph, exhibit.label) for exhibit in shown]
+        needs += [("head", entry, self.case.reconstruction_at, entry) for entry in self.head_entries.values()]
+        if comparison := self.comparison:
+            needs.append(("validation", comparison.validation, self.case.validation_of, comparison))
+        before = self._loaded
+        self._loaded = {
+            (kind, key): before[kind, key] if (kind, key) in before else read(source)
+            for kind, key, read, source in progress.each(needs, "Reading the case")
+        }
+        return not self._loaded.keys() <= before.keys()
+
+    # The examiner's work, and whether the scores may be seen yet
+
+    def findings(self, role: Literal["examiner", "verifier"] | None = None) -> Findings:
+        key = self.reference, self.probe, role or self.view.role
+        examiner = self.view.verifier if key[2] == "verifier" else ""
+        return self._drafts.get(key) or self.case.findings(*key) or Findings(*key[:2], examiner, key[2])
+
+    def draft(self, findings: Findings) -> None:
+        self._drafts[findings.reference, findings.probe, findings.role] = findings
+
+    @property
+    def verifying(self) -> bool:
+        """A second examiner is at work and has not concluded, so the first one's answers and the scores are hidden."""
+        return self.view.role == "verifier" and bool(self.reference and self.probe) and not self.findings().conclusion
+
+    def is_covered(self, comparison: Comparison) -> bool:
+        findings = self.case.findings(comparison.reference, comparison.probe)
+        earned = self.is_sample or self.case.scores_seen(comparison.label) or (findings and findings.conclusion)
+        return self.verifying or not earned
+
+    # Slow work
+
+    def add_exhibits(
+        self, paths: Sequence[Path], role: Role, source: str, handler: str, person: str, progress: Progress
+    ) -> tuple[list[Exhibit], list[str]]:
+        """Returns the exhibits added and why any file was refused. One bad file does not stop the others."""
+        from lineament.evidence.images import read_photograph
+
+        progress = _with_models(progress)
+        added: list[Exhibit] = []
+        refusals = []
+        for done, path in enumerate(paths):
+            try:
+                faces = _faces_in(
+                    read_photograph(path), role, progress.part(done / len(paths), (done + 1) / len(paths))
+                )
+            except LineamentError as error:
+                progress.report(done / len(paths), "")  # passes a cancellation on
+                refusals.append(str(error))
+                continue
+            main = {PERSON_EACH: "", NEW_PERSON: added[0].label if added else ""}.get(person, person)
+            added.append(self.case.add_exhibit(path, role, source=source, handler=handler, main=main))
+            if len(faces) == 1:
+                self.case.choose_face(added[-1].label, faces[0])
+            else:
+                self.candidates[added[-1].label] = faces
+        return added, refusals
+
+    def find_faces(self, exhibit: Exhibit, progress: Progress) -> list[Face]:
+        return _faces_in(self.case.photograph(exhibit.label), exhibit.role, _with_models(progress))
+
+    def reconstruct(self, reference: str, progress: Progress, on_head: Callable[[], object]) -> None:
+        from lineament.case.computing import reconstruct_reference
+
+        for _ in reconstruct_reference(self.case, reference, _with_models(progress)):
+            on_head()
+
+    def compare(self, pairs: Sequence[tuple[str, str]], progress: Progress, on_head: Callable[[], None]) -> None:
+        from lineament.case.computing import compare_exhibits
+
+        progress = _with_models(progress)
+        for done, pair in enumerate(pairs):
+            part = progress.part(done / len(pairs), (done + 1) / len(pairs))
+            compare_exhibits(self.case, *pair, part, lambda _: on_head())
+
+    def record_adjustment(self, label: str, adjustment: Adjustment) -> None:
+        self.case.log("image adjusted", f"For viewing only: {adjustment}", label)
+        self.case.set_view_state("adjustments", msgspec.to_builtins(self.adjustments))
+
+    def _remembered(self, name: str, kind: Any, default: Any) -> Any:
+        with suppress(ValueError):  # view state is not evidence: what cannot be read is forgotten
+            return msgspec.convert(self.case.view_state(name), kind)
+        return default
+
+
+def _with_models(progress: Progress) -> Progress:
+    """Fetches the models on first use, and returns the handle for the rest of the job."""
+    if not missing_models():
+        return progress
+    ensure_models(progress.part(0, 0.7))
+    return progress.part(0.7, 1)
+
+
+def _faces_in(photograph: Photograph, role: Role, progress: Progress) -> list[Face]:
+    """Refuses an image with none."""
+    from lineament.face.finder import choose_face, find_faces, find_subjects
+
+    faces = (find_faces if role == "probe" else find_subjects)(photograph.pixels, progress)
+    choose_face(photograph, faces, 1)
+    return faces

@@ -1,0 +1,150 @@
+"""Labels, buttons and choosers. All of them show users' text as it is, never as markup."""
+
+import html
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QListView,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
+
+from lineament_app.theme import icon
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("role", role)
+    return result
+
+
+def tip(text: str) -> str:
+    """A tool tip always reads markup, so the text is escaped."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def button(text: str, action: Callable[[], object], icon_name: str = "", role: str = "", hint: str = "") -> QPushButton:
+    result = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    result.setProperty("role", role)
+    result.setToolTip(tip(hint))
+    result.setAccessibleName(text or hint)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if icon_name:
+        result.setIcon(icon(icon_name, "#FFFFFF" if role == "primary" else None, gap=0.25 if text else 0))
+        result.setIconSize(QSize(20 if text else 16, 16))
+    result.clicked.connect(lambda: action())
+    return result
+
+
+def menu_button(text: str, actions: Mapping[str, Callable[[], object]], icon_name: str = "") -> QPushButton:
+    result = button(text, lambda: None, icon_name, "menu")
+    menu = QMenu(result)
+    for name, action in actions.items():
+        menu.addAction(name).triggered.connect(lambda _=False, action=action: action())
+    result.setMenu(menu)
+    return result
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Sets a property that the style sheet reads."""
+    widget.setProperty(name, value)
+    widget.style().polish(widget)
+    widget.update()
+
+
+class ElidedLabel(QLabel):
+    """One line that shortens itself rather than widen the window."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.splitlines()))
+        self.setToolTip(tip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Choice(QComboBox):
+    """A drop-down list of values with titles. `chosen` tells of the user's choices only."""
+
+    chosen = Signal(object)
+
+    def __init__(self, titles: Mapping[Any, str] | None = None, name: str = "", characters: int = 12) -> None:
+        super().__init__(minimumContentsLength=characters)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setView(QListView())
+        self.setMaxVisibleItems(16)
+        self._values: list[Any] = []
+        self.offer(titles or {})
+        self.activated.connect(lambda _: self.chosen.emit(self.value))
+
+    def offer(self, titles: Mapping[Any, str]) -> None:
+        if list(titles) == self._values and list(titles.values()) == [self.itemText(i) for i in range(self.count())]:
+            return
+        before, self._values = self.value, list(titles)
+        self.clear()
+        self.addItems(list(titles.values()))
+        self.select(before)
+        self.view().setMinimumWidth(min(640, self.view().sizeHintForColumn(0) + 32))
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a list must not change a recorded answer
+
+    def select(self, value: Any) -> None:
+        if value in self._values:
+            self.setCurrentIndex(self._values.index(value))
+
+
+class Segments(QFrame):
+    """A few choices side by side. `chosen` tells of the user's choices only."""
+
+    chosen = Signal(object)
+
+    def __init__(self, titles: Mapping[Any, str], name: str) -> None:
+        super().__init__()
+        self.setProperty("role", "segments")
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        layout = QHBoxLayout(self)
+        layout.setSpacing(0)
+        layout.setContentsMargins(2, 2, 2, 2)
+        self._group = QButtonGroup(self)
+        self.buttons = {value: button(title, lambda: self.chosen.emit(self.value)) for value, title in titles.items()}
+        for segment in self.buttons.values():
+            segment.setCheckable(True)
+            self._group.addButton(segment)
+            layout.addWidget(segment)
+        self.select(next(iter(titles)))
+
+    @property
+    def value(self) -> Any:
+        return next((value for value, segment in self.buttons.items() if segment.isChecked()), None)
+
+    def select(self, value: Any) -> None:
+        """A value that is not offered leaves nothing chosen."""
+        self._group.setExclusive(False)
+        for offered, segment in self.buttons.items():
+            segment.setChecked(offered == value)
+        self._group.setExclusive(True)

@@ -1,0 +1,55 @@
+"""How figures are put into words, in the window and on the command line."""
+
+from datetime import datetime
+
+from lineament.face.face import Face
+from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, ComparisonResult, format_lr
+from lineament.validation.summary import ValidationSummary
+
+
+def local_time(iso_time: str, seconds: bool = False) -> str:
+    return datetime.fromisoformat(iso_time).astimezone().strftime("%Y-%m-%d %H:%M" + ":%S" * seconds)
+
+
+def percent(rate: float) -> str:
+    return f"{rate:.2%}" if 0 < rate < 0.01 else f"{rate:.1%}"
+
+
+def quality_of(face: Face) -> dict[str, str]:
+    quality = face.quality
+    return {
+        "Eye distance": f"{quality.eye_distance_px:.0f} px",
+        "Turn": _angle(face.pose.yaw_deg, "right", "left"),
+        "Tilt": _angle(face.pose.pitch_deg, "down", "up"),
+        "Blur, 0 to 1": f"{quality.blur:.2f}",
+        "Brightness": f"{quality.brightness:.0%}",
+        "Clipped": f"{quality.clipped_fraction:.0%}",
+    }
+
+
+def provenance(summary: ValidationSummary) -> str:
+    cameras = {True: "simulated cameras, not real CCTV", False: "real cameras", None: "cameras not stated"}
+    split = f" ({summary.split})" if summary.split else ""
+    return f"{summary.dataset}{split}: {summary.people} people, {cameras[summary.simulated]}"
+
+
+def lr_meaning(result: ComparisonResult) -> str:
+    if result.log10_lr is None:
+        return result.withheld or ""
+    likelier, other = result.propositions if result.log10_lr >= 0 else reversed(result.propositions)
+    times = format_lr(abs(result.log10_lr))
+    if times == "1":
+        return f"This score is as probable if {likelier} as if {other}."
+    return f"This score is {times} times more probable if {likelier} than if {other}."
+
+
+def result_text(result: ComparisonResult) -> str:
+    lines = [f"{SCORE_TITLES[name]:<36}{result.scores[name]:.3f}" for name in SCORE_NAMES]
+    lines += ["", f"Likelihood ratio: {result.lr_text}", lr_meaning(result)]
+    if result.log10_lr is not None and result.log10_lr_bounds:
+        lines.append("The calibration supports ratios from {} to {}.".format(*map(format_lr, result.log10_lr_bounds)))
+    return "\n".join([*lines, *filter(None, [result.verbal_strength])])
+
+
+def _angle(degrees: float, positive: str, negative: str) -> str:
+    return f"{abs(degrees):.0f}° {positive if degrees > 0 else negative}" if round(degrees) else "0°"

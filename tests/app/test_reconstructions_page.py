@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import trimesh
+from PySide6.QtCore import QPoint, Qt
+
+from lineament.face.face import Pose
+from lineament.head.render import render_head
+from lineament_app.scene import BACKDROP, STYLES, Scene, Shot, Viewpoint
+
+
+@pytest.fixture
+def page(examiner):
+    return examiner.go("Reconstructions")
+
+
+def pictures(page):
+    return [bytes(view.image.constBits()) for view in page.views.values()]
+
+
+def test_dragging_one_head_turns_all_four_and_the_light_moves(examiner, page):
+    for button, shift in (Qt.MouseButton.LeftButton, QPoint(60, 0)), (Qt.MouseButton.RightButton, QPoint(90, 40)):
+        before = pictures(page)
+        examiner.drag(page.views["regressor"], QPoint(50, 50), QPoint(50, 50) + shift, button)
+        assert all(new != old for new, old in zip(pictures(page), before, strict=True))
+    assert {view.viewpoint.pose for view in page.views.values()} == {Pose(yaw_deg=27)}
+
+
+def test_each_surface_looks_different(examiner, page):
+    looks = set()
+    for style in STYLES:
+        examiner.click(page.styles.buttons[style])
+        looks.add(pictures(page)[0])
+    assert len(looks) == len(STYLES) and examiner.window.banner.text == ""
+
+
+def test_one_click_turns_the_heads_to_the_probe(examiner, page):
+    examiner.click(page.match)
+    probe = examiner.case.chosen_face("P1").face.pose
+    assert page.viewpoint.pose.yaw_deg == pytest.approx(probe.yaw_deg, abs=10)
+    assert page.viewpoint != Viewpoint()
+
+
+def test_vtk_projects_as_the_core_renderer_does(examiner, page):
+    head, size_px, renders = examiner.bench.session.heads["landmark"], (300, 380), []
+    camera = Viewpoint(Pose(35, 15, -10), 0.8, (20, -10), 450).camera(*size_px)
+    examiner.bench.rendering.request(Scene((Shot(head, camera, size_px),)), renders.extend, page)
+    examiner.wait()
+    expected, alpha = render_head(head, camera, size_px, photographed=True)
+    drawn, covered = (renders[0] != BACKDROP).any(axis=2), alpha > 0.5
+    assert (drawn & covered).sum() / (drawn | covered).sum() > 0.98
+    assert np.corrcoef(renders[0][covered].sum(1), expected[covered].sum(1))[0, 1] > 0.8
+
+
+def test_a_poor_fit_is_shown_as_poor(examiner, page):
+    poor = replace(examiner.bench.session.heads["regressor"], poor_fit="The landmarks lie 9 mm from the head.")
+    examiner.case.add_reconstruction(poor, examiner.case.face_entries("R1"), {})
+    examiner.bench.reload()
+    examiner.wait()
+    assert poor.poor_fit in page.notice.text
+    assert page.views["regressor"].warning == poor.poor_fit
+
+
+def test_a_head_is_exported_and_logged(examiner, page, tmp_path):
+    page.export.menu().actions()[0].trigger()
+    examiner.pick(tmp_path / "head")
+    mesh = trimesh.load_mesh(tmp_path / "head.glb")
+    assert len(mesh.faces) == len(examiner.bench.session.heads["landmark"].triangles)
+    assert len(examiner.logged("head exported")) == 1
+
+
+def test_a_renderer_that_dies_is_reported_and_replaced(examiner, page):
+    before = pictures(page)
+    examiner.bench.rendering.process.kill()
+    examiner.click(page.styles.buttons["wireframe"])
+    assert "3D views could not be drawn" in examiner.window.banner.text
+    examiner.click(page.styles.buttons["clay"])
+    assert pictures(page) != before
