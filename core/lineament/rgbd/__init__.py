@@ -1,0 +1,1 @@
+"""Depth cameras: their frames, the fusion of several views into one head, and identification."""

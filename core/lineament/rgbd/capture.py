@@ -1,0 +1,22 @@
+"""A fused capture. These fields are a stored format: never rename one, and give a new one a default."""
+
+from dataclasses import dataclass
+
+from lineament.arrays import Floats
+from lineament.head.head import Head
+from lineament.rgbd.frames import Frame
+
+SIMULATED_NOTICE = "Simulated: the virtual rig filmed an invented person."
+
+
+@dataclass(frozen=True, eq=False)
+class Capture:
+    frames: tuple[Frame, ...]  # as the cameras gave them, the most frontal first
+    poses: Floats  # frames x 4 x 4: from the head's frame to each depth camera's
+    head: Head  # measured where `seen`, and the model's guess elsewhere
+    coverage: float  # the share of the face that was measured
+    seam_mm: float | None  # the median gap between views where they overlap; None if they do not
+
+    @property
+    def simulated(self) -> bool:
+        return any(frame.sensor.simulated for frame in self.frames)

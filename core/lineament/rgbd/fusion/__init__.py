@@ -1,0 +1,1 @@
+"""Finds the head in each depth view, and brings the views together."""

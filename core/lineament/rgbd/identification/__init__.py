@@ -1,0 +1,1 @@
+"""Describes a fused face, and looks for it in a gallery."""
