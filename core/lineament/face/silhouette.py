@@ -14,7 +14,7 @@ from lineament.models.tflite import run_tflite
 CROP_PX, MASK_PX, WALL_PX = 512, 256, 64
 CROP_FACE_HEIGHTS = 2.3
 LAB_WEIGHTS = np.array([0.3, 1, 1], np.float32)  # shadows change lightness far more than hue
-SKIN_LANDMARKS = [50, 280, 101, 330, 118, 347, 36, 266, 9, 151, 195, 5]
+SKIN_LANDMARKS = [50, 280, 101, 330, 118, 347, 36, 266, 9, 151, 195, 5, 123, 352, 187, 411]
 EDGE_SHARE = 0.36  # of the way from the wall's colour to the skin's
 
 
@@ -55,8 +55,14 @@ def find_silhouette(portrait: Portrait) -> Silhouette:
     to_crop = square_transform(landmarks_px.mean(axis=0), side_px, -np.radians(portrait.face.pose.roll_deg), CROP_PX)
     crop = warp(pixels, to_crop, CROP_PX)
     lab = cv2.cvtColor(crop, cv2.COLOR_RGB2LAB)
-    skin_lab = np.median(sample(lab, transformed(landmarks_px[SKIN_LANDMARKS], to_crop)), axis=0).astype(np.float32)
     mask = run_tflite("segmenter", resized(crop, MASK_PX) * np.float32(1 / 255))[0][..., 0]
+    on_skin_px = transformed(landmarks_px[SKIN_LANDMARKS], to_crop)
+    on_person = (
+        sample(cv2.erode(mask, np.ones((7, 7))), on_skin_px * MASK_PX / CROP_PX) > 0.8
+    )  # a profile's far half is not
+    skin_lab = np.median(sample(lab, on_skin_px[on_person] if on_person.any() else on_skin_px), axis=0).astype(
+        np.float32
+    )
 
     coarse_lab, person = resized(lab, WALL_PX).astype(np.float32), (resized(mask, WALL_PX) > 0.5).astype(np.uint8)
     near_person, deep_inside = cv2.dilate(person, np.ones((3, 3))), cv2.erode(person, np.ones((5, 5)))

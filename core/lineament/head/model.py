@@ -8,7 +8,6 @@ import numpy as np
 
 from lineament.arrays import Floats, Ints
 from lineament.face.face import Pose
-from lineament.head.template import template
 from lineament_resources import RESOURCES
 
 MODEL_FILE = RESOURCES / "head_model.npz"
@@ -44,14 +43,14 @@ class Landmarker:
 
 def pose_terms(pose: Pose) -> Floats:
     turn = np.sin(np.radians(np.clip(pose.yaw_deg, -50, 50)))
-    return np.array([1, turn, abs(turn)])
+    return np.array([1, turn, turn**2])
 
 
 @dataclass(frozen=True, eq=False)
 class HeadModel:
     mean_mm: Floats
     identity_mm: Floats  # vertices x 3 x modes
-    expression_mm: Floats  # the same; the first mode is a smile
+    expression_mm: Floats  # the same; a smile, an open jaw and two bends of the neck come first
     landmarker: Landmarker
 
     def vertices(self, identity: Floats, expression: Floats | None = None) -> Floats:
@@ -64,21 +63,29 @@ def mix(modes: Floats, weights: Floats) -> Floats:
     return flat.reshape(*modes.shape[:-1], *weights.shape[1:])
 
 
-def all_targets_mm() -> Floats:
-    """Vertices x 3 x targets. The model's file holds only weights for these."""
-    return np.moveaxis(np.r_[template().shape_targets_mm, template().expression_targets_mm], 0, -1)
-
-
 def read_head_model(path: Path) -> HeadModel:
-    targets_mm = np.ascontiguousarray(all_targets_mm())
     with np.load(path) as stored:
         anchors = Anchors(stored["anchor_vertices"], stored["anchor_weights"])
         return HeadModel(
-            template().vertices_mm + mix(targets_mm, stored["mean"]),
-            mix(targets_mm, stored["identity"]),
-            mix(targets_mm, stored["expression"]),
+            stored["mean_mm"],
+            stored["identity_mm"].astype(np.float32),
+            stored["expression_mm"].astype(np.float32),
             Landmarker(anchors, stored["bias_mm"], stored["error_modes_mm"], stored["jitter_mm"]),
         )
+
+
+def write_head_model(model: HeadModel, path: Path) -> None:
+    np.savez(
+        path,
+        mean_mm=model.mean_mm.astype(np.float32),
+        identity_mm=model.identity_mm.astype(np.float16),
+        expression_mm=model.expression_mm.astype(np.float16),
+        anchor_vertices=model.landmarker.anchors.vertices,
+        anchor_weights=model.landmarker.anchors.weights,
+        bias_mm=model.landmarker.bias_mm.astype(np.float32),
+        error_modes_mm=model.landmarker.error_modes_mm.astype(np.float32),
+        jitter_mm=model.landmarker.jitter_mm.astype(np.float32),
+    )
 
 
 @cache

@@ -2,66 +2,30 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
-from lineament.head.albedo import to_log
 from lineament.head.deformation import with_deformation
-from lineament.head.maps import blurred, ramp, resized, sample
-from lineament.head.raster import vertex_normals
-from lineament.head.texels import texels
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.fitting.fit import Sitting, all_constraints
 from lineament.reconstruction.fitting.solver import solve
 from lineament.reconstruction.regressor import predict_parameters
-from lineament.reconstruction.result import Reconstruction
 from lineament.reconstruction.shape import Shape
 
-REGRESSED_SHARE, COARSE_FREEDOM = 0.6, 0.8
-RELIEF_TEXELS = 256
-RELIEF_MM_PER_LOG, MOST_RELIEF_MM = 5.0, 0.4
+REGRESSED_SHARE, COARSE_FREEDOM = 0.3, 0.35
 
 
 def fit_deformed_shape(start: Shape, sitting: Sitting, progress: Progress = SILENT) -> Shape:
-    """The regressor's head is the coarse level's prior; the landmark fit gives the cameras to start from."""
-    regressed = REGRESSED_SHARE * predict_parameters(sitting)[0]
+    """The coarse head lies between the photometric fit, `start`, and the regressor's, whose errors differ."""
+    # Several photographs measure what the regressor only guesses.
+    toward_regressed = (predict_parameters(sitting)[0] - start.estimate.identity) * (len(sitting.portraits) == 1)
+    between = start.estimate.identity + REGRESSED_SHARE * toward_regressed
     coarse = replace(
         start.model,
-        mean_mm=start.model.vertices(regressed),
+        mean_mm=start.model.vertices(between),
         identity_mm=start.model.identity_mm * np.float32(COARSE_FREEDOM),
     )
     model = with_deformation(coarse)
-    identity = np.zeros(model.identity_mm.shape[-1])
-    identity[: len(regressed)] = (start.estimate.identity - regressed) / COARSE_FREEDOM
-    estimate = replace(start.estimate, identity=identity)
-    for _ in progress.each(range(1 if len(sitting.portraits) == 1 else 3), "Fitting the deformation map"):
+    estimate = replace(start.estimate, identity=np.zeros(model.identity_mm.shape[-1]))
+    for _ in progress.each(range(1 if len(sitting.portraits) == 1 else 2), "Fitting the deformation map"):
         estimate = solve(model, estimate, all_constraints(model, sitting, estimate), steps=2)
     return Shape(model, estimate)
-
-
-def with_displacement(head: Reconstruction) -> Reconstruction:
-    uv = np.zeros((len(head.vertices_mm), 2), np.float32)
-    uv[head.triangles] = head.corner_uv
-    relief_mm = sample(displacement_map_mm(head.texture, head.seen), uv * RELIEF_TEXELS - 0.5)[:, None]
-    return replace(
-        head,
-        vertices_mm=head.vertices_mm + relief_mm * vertex_normals(head.vertices_mm, head.triangles),
-        photographed_mm=head.photographed_mm + relief_mm * vertex_normals(head.photographed_mm, head.triangles),
-    )
-
-
-def displacement_map_mm(texture: Rgb, seen: Floats) -> Floats:
-    """A crease is darker than the skin beside it (Beeler et al. 2010). What is not plain skin is left flat."""
-    face, colour_log = (
-        texels(RELIEF_TEXELS).face * resized(seen, RELIEF_TEXELS),
-        to_log(resized(texture, RELIEF_TEXELS)),
-    )
-    if not (face > 0.5).any():
-        return np.zeros_like(face)
-    lightness, redness = colour_log.mean(axis=-1), colour_log[..., 0] - colour_log[..., 1]
-    detail = blurred(lightness, 0.7) - blurred(lightness, 3.0)
-    plain = ramp(np.abs(redness - np.median(redness[face > 0.5])), 0.12, 0.07)
-    plain *= ramp(np.abs(lightness - np.median(lightness[face > 0.5])), 0.35, 0.22) * ramp(np.abs(detail), 0.12, 0.07)
-    plain = blurred(cv2.erode(plain * face, np.ones((7, 7))), 1.5)
-    return np.clip(detail * RELIEF_MM_PER_LOG, -MOST_RELIEF_MM, MOST_RELIEF_MM / 2) * plain

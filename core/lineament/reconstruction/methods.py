@@ -11,6 +11,7 @@ from lineament.face.face import Portrait
 from lineament.face.finder import choose_face, find_subjects
 from lineament.models.store import ensure_models
 from lineament.progress import SILENT, Progress
+from lineament.reconstruction.displacement import with_displacement
 from lineament.reconstruction.fitting.fit import Sitting
 from lineament.reconstruction.landmark import fit_shape_to_landmarks
 from lineament.reconstruction.result import METHODS, TITLES, Reconstruction
@@ -48,28 +49,29 @@ def reconstruct_each(
     _check(len(portraits), methods)
     sitting = Sitting(portraits)
 
-    @cache
-    def landmark_shape() -> Shape:
-        return fit_shape_to_landmarks(sitting, Progress(cancelled=progress.cancelled))
+    cancellable = Progress(cancelled=progress.cancelled)
 
-    for done, method in enumerate(methods):
-        part = progress.part(done / len(methods), (done + 1) / len(methods))
-        part.report(0, TITLES[method])
-        # The other three import torch, which the first head need not wait for.
+    # All but the first import torch, which the first head need not wait for.
+    @cache
+    def shape(method: str) -> Shape:
         if method == "landmark":
-            yield finish(landmark_shape(), sitting, method)
-        elif method == "photometric":
+            return fit_shape_to_landmarks(sitting, cancellable)
+        if method == "photometric":
             from lineament.reconstruction.photometric import fit_shape_to_pixels
 
-            yield finish(fit_shape_to_pixels(landmark_shape(), sitting, part), sitting, method)
-        elif method == "regressor":
+            return fit_shape_to_pixels(shape("landmark"), sitting, cancellable)
+        if method == "regressor":
             from lineament.reconstruction.regressor import regress_shape
 
-            yield finish(regress_shape(sitting), sitting, method)
-        else:
-            from lineament.reconstruction.hierarchical import fit_deformed_shape, with_displacement
+            return regress_shape(sitting)
+        from lineament.reconstruction.hierarchical import fit_deformed_shape
 
-            yield with_displacement(finish(fit_deformed_shape(landmark_shape(), sitting, part), sitting, method))
+        return fit_deformed_shape(shape("photometric"), sitting, cancellable)
+
+    for done, method in enumerate(methods):
+        progress.report(done / len(methods), TITLES[method])
+        head = finish(shape(method), sitting, method)
+        yield with_displacement(head) if method == "hierarchical" else head
 
 
 def _check(photograph_count: int, methods: Sequence[str]) -> None:

@@ -3,8 +3,8 @@
 from torch import Tensor, nn
 
 INPUT_PX = 112
-BLOCKS = [(48, 2), (48, 1), (96, 2), (96, 1), (96, 1), (160, 2), (160, 1)]  # width and stride
-STEM_WIDTH, LAST_WIDTH = 24, 32
+BLOCKS = [(64, 2), (64, 1), (96, 1), (144, 2), (144, 1)]  # width and stride
+STEM_WIDTH, LAST_WIDTH = 32, 32
 
 
 def _convolution(inputs: int, outputs: int, size: int, stride: int = 1, groups: int = 1) -> list[nn.Module]:
@@ -19,7 +19,7 @@ def _convolution(inputs: int, outputs: int, size: int, stride: int = 1, groups: 
 class _Block(nn.Sequential):
     def __init__(self, inputs: int, outputs: int, stride: int) -> None:
         super().__init__(*_convolution(inputs, inputs, 3, stride, groups=inputs)[:2], *_convolution(inputs, outputs, 1))
-        self.skip = stride == 1
+        self.skip = stride == 1 and inputs == outputs
 
     def forward(self, features: Tensor) -> Tensor:
         return features + super().forward(features) if self.skip else super().forward(features)
@@ -29,7 +29,7 @@ def mobilenet(outputs: int) -> nn.Sequential:
     """It ends flat instead of pooled, because shape is a matter of where things are."""
     widths = [STEM_WIDTH, *(width for width, _ in BLOCKS)]
     return nn.Sequential(
-        *_convolution(3, STEM_WIDTH, 4, 2),
+        *_convolution(3, STEM_WIDTH, 6, 4),
         *(_Block(before, width, stride) for before, (width, stride) in zip(widths, BLOCKS, strict=False)),
         *_convolution(widths[-1], LAST_WIDTH, 1),
         nn.Flatten(),

@@ -5,9 +5,11 @@ The landmark fit's posterior is the prior. Its Cholesky factor whitens the searc
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 
 import numpy as np
 import torch
+from scipy.optimize import minimize
 from torch import Tensor
 from torch.nn import functional
 
@@ -27,8 +29,8 @@ from lineament.reconstruction.shape import Shape
 SAMPLE_TEXELS = 128
 IMAGE_PX, IMAGE_MM, IMAGE_BLUR_PX = 256, 256.0, 1.3
 STEPS = 16
-PIXEL_SD_LOG = 0.05  # beyond this a pixel is an outlier: a shine, a fringe, a beard, a spectacle frame
-PIXEL_WORTH = 0.04  # neighbouring pixels err together, so each is a fraction of an observation
+PIXEL_SD_LOG = 0.08  # beyond this a pixel is an outlier: a shine, a fringe, a beard, a spectacle frame
+PIXEL_WORTH = 0.3  # neighbouring pixels err together, so each is a fraction of an observation
 APPEARANCE_STEPS = 3
 
 tensor = partial(torch.tensor, dtype=torch.float32)
@@ -64,25 +66,24 @@ def fit_shape_to_pixels(start: Shape, sitting: Sitting, progress: Progress = SIL
 
 
 def _minimise(scenes: list[_Scene], term_count: int, progress: Progress) -> np.ndarray:
-    terms = torch.zeros(term_count, requires_grad=True)
-    search = torch.optim.LBFGS([terms], max_iter=STEPS, line_search_fn="strong_wolfe")
-    trusts = [scene.weight for scene in scenes]
+    trusts, calls = [scene.weight for scene in scenes], count()
+    for _ in range(APPEARANCE_STEPS):
+        trusts = [
+            s.weight / (1 + _redraw(s, torch.zeros(term_count), trust)[0])
+            for s, trust in zip(scenes, trusts, strict=True)
+        ]
 
-    def cost() -> Tensor:
-        progress.report(search.state[terms].get("n_iter", 0) / STEPS, "Fitting shape, albedo and light")
-        search.zero_grad()
-        total = terms.square().sum()
+    def cost_and_slopes(values: np.ndarray) -> tuple[float, np.ndarray]:
+        progress.report(min(next(calls) / STEPS, 1), "Fitting shape, albedo and light")
+        terms = tensor(values).requires_grad_()
+        cost = terms.square().sum()
         for scene, trust in zip(scenes, trusts, strict=True):
             misses, appearance_cost = _redraw(scene, terms, trust)
-            total = total + appearance_cost + PIXEL_WORTH * (scene.weight * torch.log1p(misses)).sum()
-        total.backward()
-        return total.detach()
+            cost = cost + appearance_cost + PIXEL_WORTH * (scene.weight * torch.log1p(misses)).sum()
+        return cost.item(), torch.autograd.grad(cost, terms)[0].double().numpy()
 
-    with torch.no_grad():
-        for _ in range(APPEARANCE_STEPS):
-            trusts = [s.weight / (1 + _redraw(s, terms, trust)[0]) for s, trust in zip(scenes, trusts, strict=True)]
-    search.step(cost)
-    return terms.detach().numpy()
+    # SciPy's, because torch's optimisers take seconds to import.
+    return minimize(cost_and_slopes, np.zeros(term_count), jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x
 
 
 def _redraw(scene: _Scene, terms: Tensor, trust: Tensor) -> tuple[Tensor, Tensor]:

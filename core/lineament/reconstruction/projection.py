@@ -64,7 +64,15 @@ def project_photograph(
     broad_facing = np.where(coarse.parts == SKIN, blurred(facing, 2.5), facing)
     in_crease = coarse.face * ramp(blurred(facing, 8), 0.45, 0.6) * ramp(behind_mm, 14, 8)
     weight = np.maximum(unhidden * clear * ramp(broad_facing, GRAZING, SQUARE_ON), in_crease)
-    weight *= _on_person(coarse.of(points_px), camera, silhouette, portrait)
+    texel_px = coarse.of(points_px)
+    weight *= _on_person(texel_px, camera, silhouette, portrait)
+    # On the neck, what is not skin is a collar or loose hair, and would end there in a hard edge.
+    neck = (coarse.template_mm[..., 1] + 0.55 * np.minimum(coarse.template_mm[..., 2], -15) < -122) & (
+        coarse.parts == SKIN
+    )
+    unlike_skin = np.zeros_like(weight)
+    unlike_skin[neck] = 1 - silhouette.skin_likeness(texel_px[neck])
+    weight *= 1 - cv2.dilate(unlike_skin, np.ones((3, 3)))
     weight = np.minimum(weight, ramp(blurred(weight, 1.5), 0.35, 0.95) + (coarse.parts != SKIN))
     return Projection(colour, weight.astype(np.float32), broad_facing, coarse.of(normals @ camera.rotation.T))
 

@@ -16,7 +16,7 @@ from lineament.reconstruction.projection import WEIGHT_TEXELS, Projection
 
 MOST_LIGHT_LOG = 0.45  # deeper shadow holds too little colour to lift
 USUAL_HAIR_RGB = (52, 41, 34)
-STRAND_CONTRAST = 0.13
+STRAND_GREY, STRAND_CONTRAST = 128, 0.13
 SEAM_TEXELS = 2.0  # of MODE_TEXELS: how far the photograph's colour bleeds into the fill
 
 
@@ -68,18 +68,18 @@ def complete_texture(photographed: Rgb, weight: Floats) -> tuple[Rgb, Floats]:
     bare = known * (1 - grid.hair) * ramp(np.abs(misses_log).max(axis=-1), 0.4, 0.2)
     skin_log = change_log + _fill_both_sides(misses_log, bare)
 
-    hair_log = _hair_log(colour_log, known * ramp(grid.above_hairline_mm, 5, 20))
-    whole_log = mean_log + skin_log + grid.hair[..., None] * (hair_log - mean_log - skin_log)
+    hair_log = _hair_log(colour_log, known, misses_log)
+    whole_log = mean_log + skin_log
+    if hair_log is not None:
+        whole_log = whole_log + grid.hair[..., None] * (hair_log - whole_log)
     seam_log = _fill_both_sides(colour_log - whole_log, known) * ramp(blurred(known, SEAM_TEXELS), 0, 0.4)[..., None]
-    is_skin = (grid.parts == SKIN)[..., None]
-    skin = _scaled(_mean_skin(size), np.where(is_skin, skin_log + seam_log, change_log.mean() / 2))
-    hair_amount, strands = _hair_layer(size)
-    like_skin = ramp(np.abs(hair_log - np.median(mean_log + skin_log, axis=(0, 1))).max(), 0.35, 0.15)  # a bald head
-    hair = _scaled(
-        cv2.addWeighted(strands, 1 - float(like_skin), strands, 0, 128 * float(like_skin)),
-        hair_log + seam_log - to_log(np.array(128)),
+    fill = _scaled(
+        _mean_skin(size), np.where((grid.parts == SKIN)[..., None], skin_log + seam_log, change_log.mean() / 2)
     )
-    fill = cv2.blendLinear(hair, skin, hair_amount, 1 - hair_amount)
+    if hair_log is not None:
+        hair_amount, strands = _hair_layer(size)
+        hair = _scaled(strands, hair_log + seam_log - to_log(np.array(STRAND_GREY)))
+        fill = cv2.blendLinear(hair, fill, hair_amount, 1 - hair_amount)
     seen = resized(weight, size)
     return cv2.blendLinear(photographed, fill, seen, 1 - seen), seen
 
@@ -100,12 +100,19 @@ def _fill_both_sides(values: Floats, known: Floats) -> Floats:
     return fill_in((spread * known[..., None] + mirrored * borrowed[..., None]) / (total[..., None] + 1e-6), total)
 
 
-def _hair_log(colour_log: Floats, known: Floats) -> Floats:
-    on_scalp = colour_log[known > 0.3]
-    if len(on_scalp) < 10:
+def _hair_log(colour_log: Floats, known: Floats, misses_log: Floats) -> Floats | None:
+    """The colour of the hair, or None for a bald head. `misses_log` is the colour less that of the person's skin."""
+    above_hairline_mm = np.where(known > 0.3, texels(MODE_TEXELS).above_hairline_mm, -np.inf)
+    dark = misses_log.mean(axis=-1) < -0.3
+    like_skin = ~dark & (np.abs(misses_log[..., 0] - misses_log[..., 1]) < 0.07)
+    crown, near_scalp = above_hairline_mm > 28, above_hairline_mm > -15
+    if crown.sum() > 30 and like_skin[crown].mean() > 0.6:
+        return None
+    hair = near_scalp & dark if (near_scalp & dark).sum() > (crown & ~dark).sum() else crown
+    if hair.sum() < 25:
         return to_log(np.array(USUAL_HAIR_RGB))
-    # A high forehead reaches into the scalp, so the darker half is the likelier hair.
-    return np.median(on_scalp[on_scalp.sum(axis=1) <= np.percentile(on_scalp.sum(axis=1), 70)], axis=0)
+    # Texels at the hair's edge are part skin, so the darker ones are the purer.
+    return np.percentile(colour_log[hair], 30, axis=0).astype(np.float32)
 
 
 @cache
@@ -116,5 +123,5 @@ def _mean_skin(size: int) -> Rgb:
 @cache
 def _hair_layer(size: int) -> tuple[Floats, Rgb]:
     strands = hair_strands(size)
-    grey = from_log(to_log(np.array(128)) + STRAND_CONTRAST * strands)
+    grey = from_log(to_log(np.array(STRAND_GREY)) + STRAND_CONTRAST * strands)
     return ramp(texels(size).above_hairline_mm + 2.5 * strands, -5, 7), np.dstack([grey] * 3)

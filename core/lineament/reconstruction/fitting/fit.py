@@ -9,20 +9,22 @@ import numpy as np
 
 from lineament.arrays import Floats
 from lineament.face.face import Portrait
-from lineament.face.landmarker import mirror_landmarks
 from lineament.face.silhouette import Silhouette, find_silhouette
 from lineament.head.camera import pose_of
 from lineament.head.model import HeadModel
 from lineament.head.template import template
 from lineament.progress import SILENT, Progress
-from lineament.reconstruction.fitting.landmarks import first_camera, landmark_constraints
+from lineament.reconstruction.fitting.landmarks import first_camera, landmark_constraint, moved_landmark_constraint
 from lineament.reconstruction.fitting.outline import edge_gaps, outline_constraint, outline_vertices
 from lineament.reconstruction.fitting.parallax import detail_crop, parallax_constraint
+from lineament.reconstruction.fitting.profile import profile_camera
 from lineament.reconstruction.fitting.solver import Constraint, Estimate, View, solve
 
 DOUBTFUL_YAW_DEG = 45.0  # the landmarker reads a true profile as 45 to 65 degrees
-PROFILE_YAWS_DEG = (70.0, 88.0)
+INNER_LIPS = [13, 14]
 PARALLAX_RANGE_DEG = (12.0, 60.0)
+MOST_PARALLAX_YAW_DEG = 65.0
+ONE_VIEW_SLACKS_MM, SETTLED_NEARNESS = (1.0, 0.5, 0.0, 0.0), 0.3
 SEVERAL_VIEW_SLACKS_MM = (2.0, 1.0, 0.0, 0.0)
 
 
@@ -44,8 +46,12 @@ def is_profile(view: View) -> bool:
 def fit_head(model: HeadModel, sitting: Sitting, progress: Progress = SILENT) -> Estimate:
     estimate = place_cameras(model, sitting, np.zeros(model.identity_mm.shape[-1]))
     estimate = solve(model, estimate, landmarks_of(model, sitting, estimate), steps=2)
-    for slack_mm in progress.each(SEVERAL_VIEW_SLACKS_MM if len(estimate.views) > 1 else (0.0,), "Fitting the head"):
+    several = len(estimate.views) > 1
+    for slack_mm in progress.each(SEVERAL_VIEW_SLACKS_MM if several else ONE_VIEW_SLACKS_MM, "Fitting the head"):
+        nearness = 1000 / estimate.views[0].camera.distance_mm
         estimate = solve(model, estimate, all_constraints(model, sitting, estimate, slack_mm), steps=2)
+        if not several and abs(1000 / estimate.views[0].camera.distance_mm - nearness) < SETTLED_NEARNESS:
+            break
     return estimate
 
 
@@ -56,18 +62,19 @@ def place_cameras(model: HeadModel, sitting: Sitting, identity: Floats) -> Estim
 
 
 def landmarks_of(model: HeadModel, sitting: Sitting, estimate: Estimate) -> list[Constraint]:
-    return [
-        constraint
-        for index, (portrait, view) in enumerate(zip(sitting.portraits, estimate.views, strict=True))
-        if not is_profile(view)
-        for constraint in landmark_constraints(model, portrait.face, view.camera, index)
-    ]
+    constraints = []
+    for index, (portrait, view) in enumerate(zip(sitting.portraits, estimate.views, strict=True)):
+        if not is_profile(view):
+            constraints.append(landmark_constraint(model, portrait.face, view.camera, index))
+        if portrait.face.moved_landmarks:
+            constraints.append(moved_landmark_constraint(model, portrait.face, view.camera, index))
+    return constraints
 
 
 def all_constraints(model: HeadModel, sitting: Sitting, estimate: Estimate, slack_mm: float = 0.0) -> list[Constraint]:
     cameras = [view.camera for view in estimate.views]
     shapes_mm = [model.vertices(estimate.identity, view.expression) for view in estimate.views]
-    constraints, reach_mm = landmarks_of(model, sitting, estimate), 10 + 5 * slack_mm
+    constraints, reach_mm = landmarks_of(model, sitting, estimate), 10 + 7 * slack_mm
     for index, silhouette in enumerate(sitting.silhouettes):
         constraints.append(outline_constraint(shapes_mm[index], cameras[index], silhouette, index, reach_mm, slack_mm))
     if pairs := _parallax_pairs(estimate):
@@ -84,36 +91,51 @@ def _parallax_pairs(estimate: Estimate) -> list[tuple[int, int]]:
         (left, right) if abs(yaws_deg[left]) < abs(yaws_deg[right]) else (right, left)
         for left, right in pairwise(np.argsort(yaws_deg).tolist())
         if least_deg < yaws_deg[right] - yaws_deg[left] < most_deg
+        and max(abs(yaws_deg[[left, right]])) < MOST_PARALLAX_YAW_DEG
     ]
 
 
 def _first_view(model: HeadModel, sitting: Sitting, index: int, identity: Floats) -> View:
     portrait, vertices_mm = sitting.portraits[index], model.vertices(identity)
     face, landmarks_mm = portrait.face, model.landmarker.anchors.on(vertices_mm)
+    camera = first_camera(landmarks_mm, face.landmarks_px, face.pose)
     view = View(
-        first_camera(landmarks_mm, face.landmarks_px, face.pose),
+        camera,
         np.zeros(model.expression_mm.shape[-1]),
         np.zeros(model.landmarker.error_modes_mm.shape[-1]),
+        float(np.linalg.norm(np.subtract(*face.landmarks_px[INNER_LIPS]))) / camera.px_per_mm,
         portrait.photograph.focal_length_px,
     )
     if abs(face.pose.yaw_deg) < DOUBTFUL_YAW_DEG:
         return view
 
-    # Try the landmarker's reading against profiles placed by the outline, and keep whichever explains the outline.
-    silhouette, midline = sitting.silhouettes[index], mirror_landmarks() == np.arange(len(landmarks_mm))
-    constraints = landmark_constraints(model, face, view.camera, 0)
-    candidates = [solve(model, Estimate(identity, (view,)), constraints, 3, keep_identity=True)]
-    for yaw_deg in np.copysign(PROFILE_YAWS_DEG, face.pose.yaw_deg):
-        pose = replace(face.pose, yaw_deg=yaw_deg, pitch_deg=0.0, roll_deg=0.0)
-        camera = first_camera(landmarks_mm[midline], face.landmarks_px[midline], pose)
-        estimate = Estimate(identity, (replace(view, camera=camera, expected_yaw_deg=yaw_deg),))
-        for reach_mm, slack_mm in ((30, 10), (25, 6), (15, 4), (10, 3), (10, 2), (10, 2)):
-            outline = outline_constraint(vertices_mm, estimate.views[0].camera, silhouette, 0, reach_mm, slack_mm)
-            estimate = solve(model, estimate, [outline], 1, keep_identity=True)
-        candidates.append(estimate)
-    return min(
-        (candidate.views[0] for candidate in candidates), key=lambda v: outline_misfit_mm(vertices_mm, v, silhouette)
-    )
+    # Keep whichever explains the outline better: the landmarker's reading, or a profile.
+    silhouette = sitting.silhouettes[index]
+    landmarks = [landmark_constraint(model, face, camera, 0)]
+    view = solve(model, Estimate(identity, (view,)), landmarks, 3, keep_identity=True).views[0]
+    starts = [(view, landmarks)]
+    if side_on := profile_camera(vertices_mm, face, silhouette):
+        starts.append(
+            (
+                replace(
+                    view,
+                    camera=side_on,
+                    expression=0 * view.expression,
+                    lip_gap_mm=0.0,
+                    expected_yaw_deg=pose_of(side_on.rotation).yaw_deg,
+                ),
+                [],
+            )
+        )
+    views = []
+    for start, constraints in starts:
+        outline = outline_constraint(vertices_mm, start.camera, silhouette, 0, slack_mm=1.5)
+        views.append(
+            solve(model, Estimate(identity, (start,)), [*constraints, outline], 2, keep_identity=True).views[0]
+        )
+    misfits_mm = [outline_misfit_mm(vertices_mm, view, silhouette) for view in views]
+    misfits_mm[0] *= np.interp(abs(face.pose.yaw_deg), [52, 58], [1, 2.5])  # it seldom reads so high short of a profile
+    return views[int(np.argmin(misfits_mm))]
 
 
 def outline_misfit_mm(vertices_mm: Floats, view: View, silhouette: Silhouette) -> float:

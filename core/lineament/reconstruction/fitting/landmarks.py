@@ -6,10 +6,11 @@ from lineament.arrays import Floats
 from lineament.face.face import Face, Pose
 from lineament.head.camera import Camera, pose_of, rotation_of
 from lineament.head.model import HeadModel, pose_terms
-from lineament.reconstruction.fitting.solver import USUAL_NEARNESS, Constraint, Sighting
+from lineament.reconstruction.fitting.solver import USUAL_NEARNESS, Constraint, Sighting, with_perspective_share
 
-TURN_DOUBLING_DEG = 35.0  # the landmarker's own error grows as the face turns
+TURN_DOUBLING_DEG = 15.0  # the landmarker's own error grows as the face turns
 JITTER_PX = 0.5  # and does not shrink below this in a small face
+PERSPECTIVE_SHARE = 0.25  # the landmarker draws a face toward the usual one
 MOVED_SD_MM = 0.15
 OUTLIER_SD = 4.0
 
@@ -33,7 +34,7 @@ def unbiased_landmarks_px(model: HeadModel, face: Face, camera: Camera) -> Float
     return face.landmarks_px - bias_px
 
 
-def landmark_constraints(model: HeadModel, face: Face, camera: Camera, view: int) -> list[Constraint]:
+def landmark_constraint(model: HeadModel, face: Face, camera: Camera, view: int) -> Constraint:
     landmarker, moved = model.landmarker, list(face.moved_landmarks)
     target_px, upright = unbiased_landmarks_px(model, face, camera), to_upright_mm(camera)
     growth = np.hypot(1, face.pose.yaw_deg / TURN_DOUBLING_DEG * np.sqrt(3))
@@ -41,14 +42,18 @@ def landmark_constraints(model: HeadModel, face: Face, camera: Camera, view: int
     jitter_mm[moved] = np.inf
     weights = (1 / jitter_mm[:, None, None]).astype(np.float32)
     errors = landmarker.error_modes_mm * weights * np.float32(growth)
-    constraints = [Constraint(landmarker.anchors, (Sighting(view, target_px, upright * weights),), OUTLIER_SD, errors)]
-    if moved:
-        sighting = Sighting(view, target_px[moved], np.tile(upright / MOVED_SD_MM, (len(moved), 1, 1)))
-        constraints.append(Constraint(landmarker.anchors[moved], (sighting,)))
-    return constraints
+    return Constraint(
+        landmarker.anchors, (Sighting(view, target_px, upright * weights, PERSPECTIVE_SHARE),), OUTLIER_SD, errors
+    )
+
+
+def moved_landmark_constraint(model: HeadModel, face: Face, camera: Camera, view: int) -> Constraint:
+    moved = list(face.moved_landmarks)
+    weights = np.tile(to_upright_mm(camera) / MOVED_SD_MM, (len(moved), 1, 1))
+    return Constraint(model.landmarker.anchors[moved], (Sighting(view, face.landmarks_px[moved], weights),))
 
 
 def landmark_misses_mm(model: HeadModel, vertices_mm: Floats, face: Face, camera: Camera) -> Floats:
     """From each of the head's landmarks to the photograph's, in the unrolled image."""
-    at_px = camera.project(model.landmarker.anchors.on(vertices_mm))[:, :2]
+    at_px = with_perspective_share(camera, PERSPECTIVE_SHARE).project(model.landmarker.anchors.on(vertices_mm))[:, :2]
     return (unbiased_landmarks_px(model, face, camera) - at_px) @ to_upright_mm(camera).T

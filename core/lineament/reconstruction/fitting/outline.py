@@ -13,7 +13,7 @@ from lineament.reconstruction.fitting.solver import Constraint, Sighting
 
 STEP_MM = 0.5
 SKIN_DEPTH_MM = 3.0  # how far inside the edge to look for skin
-FACE_SD_MM, REST_SD_MM, SOFT_EDGE_SD_MM = 0.55, 2.5, 6.0
+FACE_SD_MM, REST_SD_MM, SOFT_EDGE_SD_MM = 0.55, 2.5, 2.5
 OUTLIER_SD = 2.0
 
 

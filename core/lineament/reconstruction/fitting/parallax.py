@@ -6,7 +6,7 @@ import numpy as np
 from lineament.arrays import Floats, Rgb
 from lineament.face.crop import square_transform, transformed, warp
 from lineament.head.camera import Camera
-from lineament.head.maps import blurred, ramp, sample
+from lineament.head.maps import blurred, ramp, resized, sample
 from lineament.head.model import Anchors
 from lineament.head.raster import rasterise, vertex_normals
 from lineament.head.template import SKIN, template
@@ -15,9 +15,14 @@ from lineament.reconstruction.fitting.solver import Constraint, Sighting, projec
 
 CROP_PX, CROP_MM = 400, 250.0
 FACE_CENTRE_MM = np.array([0.0, -35.0, -15.0])
-WINDOW_PX = 17
+WINDOW_PX = 13
+SEARCH_PX = (7, 2)  # across and down
+POOL = 1.8
+NEAR = 0.3
+FINE_PX, SPECK_PX, BROAD_PX, NOISE_LOG = 0.75, 9, 3.5, 0.003
+LEAST_CORRELATION = 0.4
 LEAST_FACING = 0.3
-BEST_SD_MM = 0.6  # neighbouring windows overlap, so each is worth less than its own accuracy
+BEST_SD_MM = 0.45  # neighbouring windows overlap, so each is worth less than its own accuracy
 OUTLIER_SD = 1.5
 
 
@@ -60,8 +65,11 @@ def parallax_constraint(
 
 
 def _detail(image: Floats, shared: Floats) -> Floats:
-    detail = (blurred(image, 0.7) - blurred(image * shared, 3.0) / (blurred(shared, 3.0) + 1e-3)) * shared
-    return detail / (np.sqrt(blurred(detail**2, 6.0)) + 0.006)
+    """Only what is darker than its surroundings, such as pores and freckles: a shine moves with the camera."""
+    image = blurred(image, FINE_PX)
+    specks = cv2.morphologyEx(image, cv2.MORPH_BLACKHAT, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (SPECK_PX,) * 2))
+    detail = (specks - blurred(specks * shared, BROAD_PX) / (blurred(shared, BROAD_PX) + 1e-3)) * shared
+    return detail / (np.sqrt(blurred(detail**2, 4.0)) + NOISE_LOG)
 
 
 def _track(first: Floats, second: Floats, start_px: Floats) -> tuple[Floats, Floats]:
@@ -69,11 +77,35 @@ def _track(first: Floats, second: Floats, start_px: Floats) -> tuple[Floats, Flo
     if not len(start_px):
         return start_px, np.zeros((0, 2, 2))
     images = [np.clip(image * 45 + 128, 0, 255).astype(np.uint8) for image in (first, second)]
-    end_px, found, _ = cv2.calcOpticalFlowPyrLK(*images, start_px, None, winSize=(WINDOW_PX,) * 2, maxLevel=1)  # type: ignore[call-overload]
+    end_px, found, _ = cv2.calcOpticalFlowPyrLK(  # type: ignore[call-overload]
+        *images,
+        start_px,
+        _search(first, second, start_px),
+        winSize=(WINDOW_PX,) * 2,
+        maxLevel=0,
+        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+    )
     window = np.moveaxis(np.mgrid[:WINDOW_PX, :WINDOW_PX], 0, -1).reshape(-1, 2) - WINDOW_PX // 2
     before, after = sample(first, start_px[:, None] + window), sample(second, end_px[:, None] + window)
     correlation = (before * after).sum(1) / np.sqrt((before**2).sum(1) * (after**2).sum(1) + 1e-6)
     slopes = sample(np.dstack(np.gradient(first)[::-1]), start_px[:, None] + window)
     energies, axes = np.linalg.eigh(slopes.swapaxes(1, 2) @ slopes)
-    trust = ramp(correlation, 0.45, 0.85) * found[:, 0]
+    trust = ramp(correlation, LEAST_CORRELATION, 0.8) * found[:, 0]
     return end_px, (axes * (trust[:, None] * energies / (energies[:, 1:] + 1e-6))[:, None]).swapaxes(1, 2)
+
+
+def _search(first: Floats, second: Floats, start_px: Floats) -> Floats:
+    """The best whole-pixel shift of a wider window, since specks are too fine to be followed from afar."""
+    across, down = SEARCH_PX
+    shifts = np.mgrid[-across : across + 1, -down : down + 1].reshape(2, -1).T
+    padded = np.pad(second, ((down, down), (across, across)))
+    cells = (start_px[:, ::-1] / 4).astype(int).clip(0, CROP_PX // 4 - 1).T
+    agreement = [
+        blurred(
+            resized(first * padded[down + dy : down + dy + CROP_PX, across + dx : across + dx + CROP_PX], CROP_PX // 4),
+            POOL,
+        )[*cells]
+        for dx, dy in shifts
+    ]
+    nearness = np.exp(-((shifts / [across, down]) ** 2).sum(axis=1) * NEAR)
+    return (start_px + shifts[np.argmax(agreement * nearness[:, None], axis=0)]).astype(np.float32)

@@ -15,7 +15,8 @@ CAMERA_TERMS = 7  # three small turns, two shifts in mm, log scale, and nearness
 USUAL_NEARNESS, NEARNESS_SD = 0.75, 0.3  # custody cameras stand at 1 to 2 m; the prior's tail admits a selfie
 EXIF_NEARNESS_SHARE = 0.06  # heads differ in size by about this much
 NEARNESS_RANGE = (0.1, 9.0)
-LEAST_EXPRESSION_SD = 0.25
+LEAST_EXPRESSION_SD, SMILE_SD = 0.2, 0.35
+USUAL_SMILE_GAP_MM = 8.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class View:
     camera: Camera
     expression: Floats
     landmark_error: Floats
+    lip_gap_mm: float = 0.0
     focal_length_px: float | None = None
     expected_yaw_deg: float | None = None  # for a profile, whose outline says little about its yaw
 
@@ -39,6 +41,7 @@ class Sighting:
     view: int
     target_px: Floats  # points x 2
     weights: Floats  # points x rows x 2: turns a miss in pixels into standard deviations
+    perspective_share: float = 1.0  # of a near camera's distortion, how much the measurement follows
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +79,7 @@ def solve(
         for constraint, points in zip(constraints, anchored, strict=True):
             columns, jacobian, residuals = _linearise(points, estimate, constraint)
             information[np.ix_(columns, columns)] += jacobian.T @ jacobian
-            gradient[columns] += jacobian.T @ residuals
+            gradient[columns] += residuals.astype(np.float32) @ jacobian
         free = slice(len(estimate.identity) if keep_identity else 0, None)
         step = np.zeros_like(gradient)
         step[free] = -cho_solve(cho_factor(information[free, free], check_finite=False), gradient[free])
@@ -103,6 +106,10 @@ def moved_camera(camera: Camera, step: Floats) -> Camera:
     )
 
 
+def with_perspective_share(camera: Camera, share: float) -> Camera:
+    return replace(camera, distance_mm=1000 / (USUAL_NEARNESS + share * (1000 / camera.distance_mm - USUAL_NEARNESS)))
+
+
 def project_with_slopes(camera: Camera, points_mm: Floats) -> tuple[Floats, Floats, Floats]:
     """Pixels, and their slopes by the point (n x 2 x 3) and by the camera's terms (n x 2 x 7)."""
     turned = points_mm @ camera.rotation.T
@@ -126,9 +133,11 @@ def _linearise(points: HeadModel, estimate: Estimate, constraint: Constraint) ->
     blocks, misses, by_points = [], [], []
     for sighting in constraint.sightings:
         view = estimate.views[sighting.view]
+        camera = with_perspective_share(view.camera, sighting.perspective_share)
         at_px, by_point, by_camera = project_with_slopes(
-            view.camera, neutral_mm + mix(points.expression_mm, view.expression)
+            camera, neutral_mm + mix(points.expression_mm, view.expression)
         )
+        by_camera[..., -1] *= sighting.perspective_share
         misses.append(np.einsum("nra,na->nr", sighting.weights, at_px - sighting.target_px))
         by_points.append((sighting.weights @ by_point).astype(np.float32))
         camera_columns, expression_columns, error_columns = view_columns(points, sighting.view)
@@ -142,22 +151,25 @@ def _linearise(points: HeadModel, estimate: Estimate, constraint: Constraint) ->
     trust = 1 / np.sqrt(1 + (residuals**2).sum(axis=1, keepdims=True) / constraint.outlier_sd**2)
     jacobian = np.concatenate([np.sum(by_points, axis=0) @ points.identity_mm, *blocks], axis=-1, dtype=np.float32)
     jacobian *= trust[..., None].astype(np.float32)
-    return np.concatenate(columns), jacobian.reshape(-1, jacobian.shape[-1]).astype(float), (residuals * trust).ravel()
+    return np.concatenate(columns), jacobian.reshape(-1, jacobian.shape[-1]), (residuals * trust).ravel()
 
 
 def _priors(model: HeadModel, estimate: Estimate) -> tuple[Floats, Floats]:
     precisions, departures = [np.ones_like(estimate.identity)], [estimate.identity]
     for view in estimate.views:
         camera_precision, camera_departure = _camera_prior(view)
-        # A face at rest is held near rest; the more it smiles or gapes, the freer every other mode is.
-        expression_sd = np.full(
-            len(view.expression), np.clip(np.linalg.norm(view.expression[:2]), LEAST_EXPRESSION_SD, 1)
-        )
-        expression_sd[:2] = np.maximum(expression_sd[:2], 0.6)
-        precisions += [camera_precision, expression_sd**-2, np.ones_like(view.landmark_error)]
+        precisions += [camera_precision, _expression_sd(view) ** -2, np.ones_like(view.landmark_error)]
         departures += [camera_departure, view.expression, view.landmark_error]
     precision = np.concatenate(precisions)
     return np.diag(precision), precision * np.concatenate(departures)
+
+
+def _expression_sd(view: View) -> Floats:
+    """A face at rest is held near rest; the more it smiles or gapes, the freer every other mode is."""
+    gape = view.lip_gap_mm / USUAL_SMILE_GAP_MM
+    sd = np.full(len(view.expression), np.interp(max(gape, view.expression[0]), [0.25, 1], [LEAST_EXPRESSION_SD, 1]))
+    sd[:4] = SMILE_SD + min(gape, 0.5), LEAST_EXPRESSION_SD + gape, 1, 1
+    return sd
 
 
 def _camera_prior(view: View) -> tuple[Floats, Floats]:
@@ -165,13 +177,12 @@ def _camera_prior(view: View) -> tuple[Floats, Floats]:
     nearness = 1000 / view.camera.distance_mm
     if view.focal_length_px:
         expected = np.clip(1000 * view.camera.px_per_mm / view.focal_length_px, *NEARNESS_RANGE)
-        sd = EXIF_NEARNESS_SHARE * expected
+        variance = (EXIF_NEARNESS_SHARE * expected) ** 2
     else:
-        expected, sd = USUAL_NEARNESS, NEARNESS_SD
-    departure[6] = nearness - expected
-    precision[6] = 1 / (sd**2 + departure[6] ** 2 / 2)
+        expected, variance = USUAL_NEARNESS, NEARNESS_SD**2 + (nearness - USUAL_NEARNESS) ** 2 / 2
+    departure[6], precision[6] = nearness - expected, 1 / variance
     if view.expected_yaw_deg is not None:
         pose = pose_of(view.camera.rotation)
         departure[:2] = np.radians([pose.pitch_deg, pose.yaw_deg - view.expected_yaw_deg])
-        precision[:2] = np.radians([3.0, 4.0]) ** -2
+        precision[:2] = np.radians([3.0, 3.0]) ** -2
     return precision, departure

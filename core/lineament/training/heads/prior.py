@@ -7,7 +7,7 @@ import numpy as np
 
 from lineament.head.albedo import ALBEDO_FILE
 from lineament.head.deformation import with_deformation
-from lineament.head.model import MODEL_FILE, read_head_model
+from lineament.head.model import MODEL_FILE, read_head_model, write_head_model
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.fitting.fit import fit_head
 from lineament.reconstruction.projection import project_photograph
@@ -15,7 +15,6 @@ from lineament.training.heads.london import NEUTRAL_VIEWS, SMILING_VIEWS, london
 from lineament.training.heads.refine import Person, in_studio, refine_model
 from lineament.training.heads.scan_prior import scan_prior
 from lineament.training.heads.skin import MEAN_TEXELS, learn_albedo
-from lineament.training.heads.targets import write_head_model
 
 
 def train_head_prior(data: Path, out: Path, progress: Progress = SILENT) -> None:

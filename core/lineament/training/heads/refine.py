@@ -1,5 +1,4 @@
-"""Refines the model on people photographed from five sides: their mean, their variety, their smiles, and the
-landmarker's bias."""
+"""Refines the model on people photographed from five sides: the mean, the smile, and the landmarker's bias."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,9 +8,10 @@ import numpy as np
 from lineament.arrays import Floats
 from lineament.face.landmarker import mirror_landmarks
 from lineament.head.deformation import with_deformation
-from lineament.head.model import HeadModel, Landmarker, pose_terms
+from lineament.head.model import HeadModel, pose_terms
 from lineament.head.template import template
 from lineament.progress import Progress
+from lineament.reconstruction.disagreement import laid_on
 from lineament.reconstruction.fitting.fit import (
     Sitting,
     fit_head,
@@ -19,12 +19,10 @@ from lineament.reconstruction.fitting.fit import (
 )
 from lineament.reconstruction.fitting.landmarks import landmark_misses_mm
 from lineament.reconstruction.fitting.solver import Estimate
-from lineament.training.heads.scan_prior import ERROR_MODES, smooth_error_modes
 from lineament.training.heads.targets import mirrored, principal_modes
 
-ROUNDS = 4
-IDENTITY_MODES, EXPRESSION_MODES = 110, 30
-SCAN_SHARE, PHOTOGRAPH_SHARE = 0.7, 0.35  # of the covariance: the scans are many, the photographed people few
+MEAN_SHARE = 0.25  # of the way from the scans' mean to the people's, who are few
+EXPRESSION_MODES = 30
 STUDIO_DISTANCE_MM = 1500.0
 
 
@@ -38,27 +36,37 @@ class Person:
 def refine_model(scans: HeadModel, people: Sequence[Person], progress: Progress) -> HeadModel:
     weights = np.array([person.weight for person in people]) / sum(person.weight for person in people)
     model = replace(scans, expression_mm=_expression_modes(scans.expression_mm, None))
-    for done in range(ROUNDS):
-        flexible = with_deformation(model)
-        part = progress.part(done / (ROUNDS + 1), (done + 1) / (ROUNDS + 1))
-        estimates = [
-            fit_in_studio(flexible, person.neutral) for person in part.each(people, "Fitting the training people")
-        ]
-        shapes_mm = np.stack([_at_rest_mm(flexible, estimate) for estimate in estimates], axis=-1)
-        mean_mm = ((shapes_mm + mirrored(shapes_mm)) @ weights / 2).astype(np.float32)
-        landmarker = _learn_landmarker(flexible, people, estimates)
-        model = replace(model, mean_mm=mean_mm, landmarker=landmarker)
-
+    flexible = with_deformation(model)
+    estimates = [
+        fit_in_studio(flexible, person.neutral)
+        for person in progress.part(0, 0.6).each(people, "Fitting the training people")
+    ]
+    shapes_mm = np.stack([flexible.vertices(estimate.identity) for estimate in estimates], axis=-1)
+    their_mean_mm = laid_on(
+        (shapes_mm + mirrored(shapes_mm)) @ weights / 2, scans.mean_mm, template().vertices_mm[:, 2] > -25
+    )
+    model = replace(
+        model,
+        mean_mm=scans.mean_mm + MEAN_SHARE * (their_mean_mm - scans.mean_mm),
+        landmarker=replace(scans.landmarker, bias_mm=_landmarker_bias_mm(flexible, people, estimates)),
+    )
     smiles_mm = [
         _smile_mm(replace(model, mean_mm=shapes_mm[..., index]), scans, person.smiling)
-        for index, person in enumerate(progress.part(ROUNDS / (ROUNDS + 1), 1).each(people, "Fitting their smiles"))
+        for index, person in enumerate(progress.part(0.6, 1).each(people, "Fitting their smiles"))
     ]
-    departures_mm = (shapes_mm - mean_mm[..., None]) * np.sqrt(weights * PHOTOGRAPH_SHARE / 2)
-    variety_mm = np.concatenate(
-        [scans.identity_mm * np.sqrt(SCAN_SHARE), departures_mm, mirrored(departures_mm)], axis=-1
-    )
-    expression_mm = _expression_modes(scans.expression_mm, np.stack(smiles_mm, axis=-1))
-    return replace(model, identity_mm=principal_modes(variety_mm, IDENTITY_MODES), expression_mm=expression_mm)
+    model = replace(model, expression_mm=_expression_modes(scans.expression_mm, np.stack(smiles_mm, axis=-1)))
+    return with_frontal_smiles(model, scans, people)
+
+
+def with_frontal_smiles(model: HeadModel, scans: HeadModel, people: Sequence[Person]) -> HeadModel:
+    """Makes expression of all that still differs between a person's frontal fits, smiling and at rest."""
+    smiles_mm = []
+    for person in people:
+        at_rest, smiling = (fit_head(model, Sitting(s.portraits[:1])) for s in (person.neutral, person.smiling))
+        expression = smiling.views[0].expression.copy()
+        expression[2:4] = 0  # the neck's posture
+        smiles_mm.append(model.vertices(smiling.identity, expression) - model.vertices(at_rest.identity))
+    return replace(model, expression_mm=_expression_modes(scans.expression_mm, np.stack(smiles_mm, axis=-1)))
 
 
 def fit_in_studio(model: HeadModel, sitting: Sitting) -> Estimate:
@@ -77,37 +85,25 @@ def in_studio(sitting: Sitting) -> Sitting:
     )
 
 
-def _at_rest_mm(model: HeadModel, estimate: Estimate) -> Floats:
-    """What all of a person's neutral pictures share is their face, not an expression."""
-    return model.vertices(estimate.identity, np.mean([view.expression for view in estimate.views], axis=0))
-
-
-def _learn_landmarker(model: HeadModel, people: Sequence[Person], estimates: Sequence[Estimate]) -> Landmarker:
+def _landmarker_bias_mm(model: HeadModel, people: Sequence[Person], estimates: Sequence[Estimate]) -> Floats:
     rows, misses = [], []
     for person, estimate in zip(people, estimates, strict=True):
         for portrait, view in zip(person.neutral.portraits, estimate.views, strict=True):
             if not is_profile(view):
-                vertices_mm, pose = model.vertices(estimate.identity, view.expression), portrait.face.pose
+                # With no expression: the people are at rest, so what looks like one is the landmarker's doing.
+                vertices_mm, pose = model.vertices(estimate.identity), portrait.face.pose
                 miss_mm = landmark_misses_mm(model, vertices_mm, portrait.face, view.camera)
                 rows += [pose_terms(pose), pose_terms(replace(pose, yaw_deg=-pose.yaw_deg))]
                 misses += [miss_mm, miss_mm[mirror_landmarks()] * [-1, 1]]
-    terms, misses_mm = np.array(rows), np.stack(misses, axis=-1)
-    correction_mm = misses_mm @ np.linalg.pinv(terms).T
-    frontal_mm = (misses_mm - correction_mm @ terms.T)[..., terms[:, 2] < 0.25]
-
-    smooth_mm = smooth_error_modes(model.landmarker.anchors.on(model.mean_mm))
-    columns = np.concatenate([0.6 * smooth_mm, 1.2 * frontal_mm / np.sqrt(frontal_mm.shape[-1])], axis=-1)
-    directions, sizes, _ = np.linalg.svd(columns.reshape(-1, columns.shape[-1]), full_matrices=False)
-    modes_mm = (directions * sizes)[:, :ERROR_MODES].reshape(-1, 2, ERROR_MODES).astype(np.float32)
-    jitter_mm = np.hypot(0.5, 0.6 * frontal_mm.std(axis=(1, 2)))
-    return Landmarker(model.landmarker.anchors, model.landmarker.bias_mm + correction_mm, modes_mm, jitter_mm)
+    return np.stack(misses, axis=-1) @ np.linalg.pinv(np.array(rows)).T
 
 
 def _smile_mm(own: HeadModel, scans: HeadModel, sitting: Sitting) -> Floats:
     """Fitted as if it were an identity, since every view shares it. A real smile also moves nose and cheeks."""
     moves_mm = np.concatenate([2 * scans.expression_mm, 0.25 * scans.identity_mm], axis=-1)
     model = replace(own, identity_mm=moves_mm, expression_mm=0.5 * own.expression_mm)
-    return _at_rest_mm(model, fit_in_studio(model, sitting)) - own.mean_mm
+    estimate = fit_in_studio(model, sitting)
+    return model.vertices(estimate.identity, estimate.views[0].expression) - own.mean_mm
 
 
 def _expression_modes(units_mm: Floats, smiles_mm: Floats | None) -> Floats:
@@ -124,9 +120,6 @@ def _expression_modes(units_mm: Floats, smiles_mm: Floats | None) -> Floats:
     bend = np.interp(template().vertices_mm[:, 1] - 0.6 * template().vertices_mm[:, 2], [-190, -100], [1, 0])
     bend *= np.interp(template().vertices_mm[:, 2], [-20, 5], [1, 0])
     posture_mm = bend[:, None, None] * np.array([[12, 0], [0, 0], [0, 20]])
-    leading_mm = np.stack([smile_mm, 0.5 * units_mm[..., names.index("jawOpen")]], axis=-1)
-    return np.concatenate(
-        [leading_mm, principal_modes(np.concatenate([others_mm, posture_mm], -1), EXPRESSION_MODES - 2)],
-        -1,
-        dtype=np.float32,
-    )
+    jaw_mm = 0.5 * units_mm[..., names.index("jawOpen")]
+    modes_mm = [smile_mm[..., None], jaw_mm[..., None], posture_mm, principal_modes(others_mm, EXPRESSION_MODES - 4)]
+    return np.concatenate(modes_mm, axis=-1, dtype=np.float32)

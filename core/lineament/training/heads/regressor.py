@@ -47,8 +47,7 @@ def fit_network(examples: Sequence[Example], path: Path, progress: Progress, ste
         )
         wanted = torch.from_numpy(labels[chosen])
         wanted[flips] = wanted[flips] @ mirror.T
-        with torch.autocast("cpu", torch.bfloat16):
-            misses = network(network_input(crops)).float() - wanted
+        misses = network(network_input(crops)) - wanted
         loss = ((misses @ metric) * misses).sum(dim=1).sqrt().mean()
         optimiser.zero_grad()
         loss.backward()

@@ -1,12 +1,10 @@
-"""Expresses shapes as mixes of MakeHuman's targets, the form in which the model is stored."""
+"""Linear algebra on movements of the mesh."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from lineament.arrays import Floats
-from lineament.head.model import HeadModel, all_targets_mm
 from lineament.head.template import SKIN, template
 from lineament.head.topology import neighbour_mean
 
@@ -42,20 +40,3 @@ def principal_modes(columns_mm: Floats, count: int) -> Floats:
     weighted = (columns_mm * face_importance()[:, None, None]).reshape(-1, columns_mm.shape[-1]).astype(float)
     directions = np.linalg.eigh(weighted.T @ weighted)[1][:, ::-1][:, :count]
     return (columns_mm @ directions).astype(np.float32)
-
-
-def write_head_model(model: HeadModel, path: Path) -> None:
-    def weights(moves_mm: Floats) -> Floats:
-        return fit_targets(all_targets_mm(), moves_mm, face_importance(), ridge=0.01).astype(np.float32)
-
-    np.savez_compressed(
-        path,
-        mean=weights((model.mean_mm - template().vertices_mm)[..., None])[:, 0],
-        identity=weights(model.identity_mm),
-        expression=weights(model.expression_mm),
-        anchor_vertices=model.landmarker.anchors.vertices,
-        anchor_weights=model.landmarker.anchors.weights,
-        bias_mm=model.landmarker.bias_mm.astype(np.float32),
-        error_modes_mm=model.landmarker.error_modes_mm.astype(np.float32),
-        jitter_mm=model.landmarker.jitter_mm.astype(np.float32),
-    )
