@@ -1,7 +1,7 @@
 """Compares a mugshot with a probe."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -9,17 +9,20 @@ from lineament.errors import LineamentError
 from lineament.evidence.images import read_photograph
 from lineament.face.face import Portrait
 from lineament.face.finder import choose_face, find_faces, find_subjects
+from lineament.head.head import Head
 from lineament.models.store import ensure_models
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration, builtin_calibration, read_calibration
-from lineament.recognition.features import Features, describe_probe, describe_reference
+from lineament.recognition.features import Features, describe_probe, describe_reference, frame, views_of
 from lineament.recognition.fusion import FUSION_RULES
-from lineament.recognition.recogniser import Recogniser
+from lineament.recognition.recogniser import Adapters, Recogniser
 from lineament.recognition.recognisers import load_recogniser
 from lineament.recognition.result import SCORE_NAMES, ComparisonResult, verbal_strength
 from lineament.recognition.scoring import score_pairs
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.reconstruction.result import METHODS, Reconstruction
+
+DEPTH_CAPTURE = "The reference is a depth capture, which the calibration has not been validated on."
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,7 @@ class Enrolment:
 
     recogniser: Recogniser
     features: Features
+    capture: Features | None = None  # the same, with a measured head in every reconstruction's place
 
 
 def compare(
@@ -58,13 +62,21 @@ def enrol(
     reconstructions: Sequence[Reconstruction],
     recogniser: Recogniser | None = None,
     progress: Progress = SILENT,
+    *,
+    capture: Head | None = None,
 ) -> Enrolment:
-    """The first portrait is the mugshot."""
+    """The first portrait is the mugshot. `capture` is the head that a depth capture measured."""
     heads = {head.method: head for head in reconstructions}
     if missing := [method for method in METHODS if method not in heads]:
         raise LineamentError(f"A comparison needs all four reconstructions; missing: {', '.join(missing)}.")
     recogniser = recogniser or load_recogniser(progress=progress.part(0, 0))
-    return Enrolment(recogniser, describe_reference(recogniser, portraits, [heads[name] for name in METHODS], progress))
+    features = describe_reference(recogniser, portraits, [heads[name] for name in METHODS], progress)
+    if capture is None:
+        return Enrolment(recogniser, features)
+    changes = recogniser.embed_views(
+        frame(recogniser, portraits[0]), [views_of(capture, recogniser.poses)] * len(heads)
+    )
+    return Enrolment(recogniser, features, replace(features, changes=changes))
 
 
 def compare_probe(
@@ -73,12 +85,19 @@ def compare_probe(
     recogniser, calibration = enrolment.recogniser, calibration or builtin_calibration()
     calibration.check_weights(recogniser.hashes)
     progress.report(0, "Scoring")
-    pair = score_pairs(recogniser, [enrolment.features], [describe_probe(recogniser, probe)])
-    scores = [*pair.scores[0, 0].tolist(), calibration.fusion.fuse(pair.scores).item()]
+    seen = [describe_probe(recogniser, probe)]
+    pair = score_pairs(recogniser, [enrolment.features], seen)
+    scores = dict(
+        zip(SCORE_NAMES, [*pair.scores[0, 0].tolist(), calibration.fusion.fuse(pair.scores).item()], strict=True)
+    )
     withheld = calibration.why_withheld(pair)
+    if enrolment.capture:
+        unadapted = replace(recogniser, adapters=Adapters(recogniser.adapters.view_share))
+        scores["capture"] = float(score_pairs(unadapted, [enrolment.capture], seen).scores[0, 0, 1:].mean())
+        withheld = f"{DEPTH_CAPTURE} {withheld or ''}".strip()
     log10_lr = None if withheld else calibration.log10_lrs(pair).item()
     return ComparisonResult(
-        scores=dict(zip(SCORE_NAMES, scores, strict=True)),
+        scores=scores,
         log10_lr=log10_lr,
         withheld=withheld,
         log10_lr_bounds=calibration.log10_lr_bounds,

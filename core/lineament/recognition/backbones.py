@@ -17,6 +17,7 @@ from lineament.recognition.iresnet import IResNet
 from lineament.recognition.recogniser import FRONTAL, POSES, Adapters, Recogniser
 from lineament.recognition.recognisers import RECOGNISERS
 from lineament.recognition.result import SYSTEMS
+from lineament.recognition.runtime import open_session
 from lineament.recognition.weights import (
     ALIGNER_FILE,
     SHIPPED,
@@ -145,11 +146,9 @@ def read_siamese(folder: Path) -> Recogniser:
 
 class OnnxNetwork:
     def __init__(self, name: str, path: Path) -> None:
-        import onnxruntime
-
         self.centre, self.spread = (0.0, 1.0) if name == "sface" else (127.5, 127.5)
         try:
-            self.session = onnxruntime.InferenceSession(path.read_bytes(), providers=["CPUExecutionProvider"])
+            self.session = open_session(path.read_bytes())
             self.embed([Framed(np.zeros((ARCFACE_PX, ARCFACE_PX, 3), np.uint8), np.eye(2, 3))])
         except Exception as error:  # its errors have no common root
             raise LineamentError(f"{path}: is not an ONNX network for 112 px faces.") from error

@@ -16,6 +16,7 @@ from lineament.recognition.alignment import CROP_EYE_DISTANCE_PX, Framed
 from lineament.recognition.recogniser import POSES, Adapters, Recogniser
 from lineament.recognition.resnet import ResNet, as_input, as_levelled_input, read_dlib
 from lineament.recognition.result import SYSTEMS
+from lineament.recognition.runtime import Compiled, compiled
 from lineament.recognition.weights import ALIGNER_FILE, hashes_with, load_into, read_aligner, read_tensors
 
 TRUNK_FILE, ADAPTERS_FILE = "trunk.safetensors", "adapters.safetensors"
@@ -28,10 +29,10 @@ VIEW_SHARE = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Trunk:
-    stock: torch.nn.Module
-    tuned: torch.nn.Module
-    centre: Tensor
-    whitening: Tensor
+    stock: Compiled
+    tuned: Compiled
+    centre: Floats
+    whitening: Floats
 
     def embed(self, faces: Sequence[Framed]) -> Floats:
         """By the tuned network alone."""
@@ -44,9 +45,8 @@ class Trunk:
         shares = stock_shares[:, None].astype(np.float32)
         return np.asarray(sum(np.split(stock, 2)) * shares / 2 + sum(np.split(tuned, 2)) * (1 - shares) / 2)
 
-    @torch.no_grad()
-    def _project(self, network: torch.nn.Module, images: Tensor) -> Floats:
-        return np.asarray(((network(images) - self.centre) @ self.whitening).numpy())
+    def _project(self, network: Compiled, images: Tensor) -> Floats:
+        return (network(images) - self.centre) @ self.whitening
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -100,4 +100,4 @@ def read_trunk(path: Path) -> Trunk:
         if f"{name}.change" in packed
     }
     load_into(tuned, changed, path)
-    return Trunk(stock, tuned, packed["centre"], packed["whitening"])
+    return Trunk(compiled(stock), compiled(tuned), packed["centre"].numpy(), packed["whitening"].numpy())

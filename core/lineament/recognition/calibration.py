@@ -64,6 +64,7 @@ class Calibration(Record):
     bias: float
     log10_lr_bounds: tuple[float, float]
     limits: tuple[Limit, ...]
+    score_centre: float = 0.0  # taken from the fused score before it enters a term
     other_fusions: tuple[Fusion, ...] = ()  # the learned rules, fitted to the same data, for validations to try
     validation: ValidationSummary | None = None
     format: int = FORMAT
@@ -89,7 +90,7 @@ class Calibration(Record):
 
     def log10_lrs(self, pairs: Pairs) -> Floats:
         """References x probes, with NaN where the LR is withheld."""
-        terms = terms_of(self.fusion, pairs)
+        terms = terms_of(self.fusion, self.score_centre, pairs)
         log_lrs = sum((weight * terms(name) for name, weight in self.coefficients.items()), np.float64(self.bias))
         return np.where(usable(pairs, self.limits), np.clip(log_lrs / np.log(10), *self.log10_lr_bounds), np.nan)
 
@@ -122,10 +123,10 @@ def usable(pairs: Pairs, limits: tuple[Limit, ...]) -> Bools:
     return np.asarray(fit & ~pairs.copies)
 
 
-def terms_of(fusion: Fusion, pairs: Pairs) -> Callable[[str], Floats]:
+def terms_of(fusion: Fusion, score_centre: float, pairs: Pairs) -> Callable[[str], Floats]:
     """Gives any of TERMS for every pair."""
     factors = {
-        "score": fusion.linear(fusion.fuse(pairs.scores)),
+        "score": fusion.linear(fusion.fuse(pairs.scores)) - score_centre,
         "look_alike": pairs.look_alike_scores,
         **quality_of(pairs.probes),
     }

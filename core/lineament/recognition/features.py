@@ -7,6 +7,7 @@ import numpy as np
 
 from lineament.arrays import Floats, Rgb
 from lineament.face.face import Portrait, Pose
+from lineament.head.head import Head
 from lineament.progress import SILENT, Progress
 from lineament.recognition.aligner import align
 from lineament.recognition.alignment import CANVAS_TO_CROP, Framed
@@ -29,7 +30,7 @@ def frame(recogniser: Recogniser, portrait: Portrait) -> Framed:
     return align(recogniser.aligner, portrait.photograph.pixels, portrait.face)
 
 
-def views_of(head: Reconstruction, poses: Sequence[Pose]) -> list[Framed]:
+def views_of(head: Head, poses: Sequence[Pose]) -> list[Framed]:
     return [Framed(synthetic_view(head, pose)[0], CANVAS_TO_CROP) for pose in poses]
 
 

@@ -7,7 +7,7 @@ from lineament.records import Record
 
 SYSTEMS = ("baseline", *METHODS)
 SCORE_NAMES = (*SYSTEMS, "fused")
-SCORE_TITLES = {"baseline": "2D baseline", **TITLES, "fused": "Fused"}
+SCORE_TITLES = {"baseline": "2D baseline", **TITLES, "fused": "Fused", "capture": "Fused depth capture"}
 INDICATIVE = "indicative: not validated on real CCTV"
 SAME_PERSON = "the probe shows the person in the mugshot"
 LOOK_ALIKE = "the probe shows someone else who looks like the person in the mugshot"
@@ -54,7 +54,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class ComparisonResult(Record):
-    scores: dict[str, float]  # one for each of SCORE_NAMES; higher is more alike
+    scores: dict[str, float]  # one for each of SCORE_NAMES, and "capture" for a depth capture; higher is more alike
     log10_lr: float | None
     withheld: str | None  # why there is no LR, in whole sentences
     log10_lr_bounds: tuple[float, float] | None  # the least and most that the calibration data supports (ELUB)

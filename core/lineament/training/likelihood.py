@@ -26,7 +26,9 @@ def fit_calibration(
         raise LineamentError(f"{blank.dataset}: too few usable pairs. Probes must not be copies of the mugshots.")
     fusions = {rule: fit_fusion(rule, pairs.scores[used], mated[used]) for rule in (blank.fusion.rule, *LEARNED_RULES)}
     fusion = fusions.pop(blank.fusion.rule)
-    values = np.column_stack([term[used] for term in map(terms_of(fusion, pairs), TERMS)])
+    fused = fusion.linear(fusion.fuse(pairs.scores[used]))
+    centre = float(fused[mated[used]].mean() + fused[~mated[used]].mean()) / 2
+    values = np.column_stack([term[used] for term in map(terms_of(fusion, centre, pairs), TERMS)])
     for names in (TERMS, [name for name in TERMS if "*" not in name]):  # few people may not bear the products
         columns = values[:, [TERMS.index(name) for name in names]]
         weights, bias = fit_log_odds(columns, mated[used])
@@ -45,6 +47,7 @@ def fit_calibration(
         fusion=fusion,
         coefficients=coefficients,
         bias=bias,
+        score_centre=centre,
         log10_lr_bounds=bounds,
         other_fusions=tuple(fusions.values()),
     )
@@ -93,7 +96,8 @@ def limits_of(pairs: Pairs) -> tuple[Limit, ...]:
         limit(True, "turn_deg", below=False),
         limit(True, "pitch_deg"),
         limit(True, "blur"),
-        limit(True, "brightness"),
+        limit(True, "brightness", above=False),
+        limit(True, "clipped_fraction", below=False),
         limit(False, "eye_distance_px", above=False),
         limit(False, "turn_deg", below=False),
         limit(False, "blur", below=False),

@@ -166,8 +166,9 @@ def _read_subjects(path: Path) -> dict[str, Subject]:
 
 def _with_leading_zeros(dataset: Dataset) -> dict[str, Subject]:
     """A spreadsheet saves subject 001 as 1."""
-    stripped = {name.lstrip("0"): subject for name, subject in dataset.subjects.items()}
-    return {name: dataset.subjects.get(name) or stripped.get(name.lstrip("0"), Subject()) for name in dataset.people}
+    known = {name: subject for name, subject in dataset.subjects.items() if subject != Subject()}
+    stripped = {name.lstrip("0"): subject for name, subject in known.items()}
+    return {name: known.get(name) or stripped.get(name.lstrip("0"), Subject()) for name in dataset.people}
 
 
 def _add_subject(subjects: dict[str, Subject], row: dict[str, str], place: str) -> None:
