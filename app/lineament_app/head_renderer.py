@@ -3,6 +3,7 @@
 import pickle
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -153,7 +154,7 @@ def serve() -> None:
     """Answers the window's requests until it closes the pipe. A head is sent once, and after that only its key."""
     renderer = HeadRenderer()
     heads: dict[int, Head] = {}
-    while sys.stdin.buffer.peek(1):
+    while True:
         new_heads, views, style, light = pickle.load(sys.stdin.buffer)
         heads = {key: new_heads.get(key) or heads[key] for key, _, _ in views}
         shots = tuple(Shot(heads[key], camera, size_px) for key, camera, size_px in views)
@@ -162,4 +163,5 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    serve()
+    with suppress(EOFError, BrokenPipeError):
+        serve()

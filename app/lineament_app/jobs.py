@@ -60,7 +60,7 @@ class Jobs(QObject):
         sys.setswitchinterval(SWITCH_INTERVAL_S)
         # A collection that began on a worker would destroy Qt objects there, so only this thread collects.
         gc.disable()
-        self._collector = QTimer(self, interval=1000)
+        self._collector = QTimer(self, interval=200)
         self._collector.timeout.connect(_collect_garbage)
         self._collector.start()
 

@@ -1,5 +1,7 @@
 """Words for an error, shared by the command line and the window."""
 
+from textwrap import shorten
+
 from lineament.errors import LineamentError
 
 
@@ -10,5 +12,5 @@ def describe(error: BaseException) -> str:
     elif isinstance(error, LineamentError | OSError):
         text = str(error)
     else:
-        text = f"Lineament met a fault of its own ({type(error).__name__}: {error}). Please report it."
+        text = f"Lineament met a fault of its own ({shorten(repr(error), 240)}). Please report it."
     return " ".join(text.splitlines())

@@ -47,6 +47,10 @@ class Session:
         self._drafts: dict[tuple[str, str, str], Findings] = {}  # as typed; they reach the case a moment later
         self._loaded: dict[tuple[str, object], Any] = {}
 
+    def close(self) -> None:
+        self.case.close()
+        self._loaded, self.candidates = {}, {}
+
     # What is chosen
 
     def exhibit(self, role: Role) -> Exhibit | None:

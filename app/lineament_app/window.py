@@ -71,11 +71,15 @@ class Window(QMainWindow):
             for dialog in self.findChildren(QDialog):
                 dialog.done(0)
             self.hide()  # at once: a worker may need a moment to notice that it is cancelled
+            for page in self.pages.values():
+                page.release()
             self.bench.close()
         event.accept()
 
     def _build(self, title: str) -> None:
         commit_edits()
+        for page in self.pages.values():
+            page.release()
         apply_theme(self.bench.preferences.dark)
         self.setWindowIcon(icon("lineament"))
         groups = {heading: {page.title: page.icon for page in pages} for heading, pages in GROUPS.items()}
@@ -93,6 +97,7 @@ class Window(QMainWindow):
         stale = [self.pages.pop(page.title) for page in GROUPS["Case"] if page.title in self.pages]
         self.show_page(EvidencePage.title if self.bench.session else StartPage.title)
         for page in stale:
+            page.release()
             self._stack.removeWidget(page)
             page.deleteLater()
 

@@ -1,6 +1,7 @@
 """How figures are put into words, in the window and on the command line."""
 
 from datetime import datetime
+from math import floor, log10
 
 from lineament.face.face import Face
 from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, ComparisonResult, format_lr
@@ -12,7 +13,8 @@ def local_time(iso_time: str, seconds: bool = False) -> str:
 
 
 def percent(rate: float) -> str:
-    return f"{rate:.2%}" if 0 < rate < 0.01 else f"{rate:.1%}"
+    """With at least two significant figures."""
+    return f"{rate:.{max(1, -floor(log10(rate)) - 1) if rate > 0 else 1}%}"
 
 
 def quality_of(face: Face) -> dict[str, str]:

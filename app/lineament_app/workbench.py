@@ -120,7 +120,7 @@ class Workbench(QObject):
         commit_edits()
         if self.session:
             self.jobs.cancel(Lane.LOAD, Lane.CASEWORK, Lane.DOCUMENTS)
-            self.save(self.session.case.close)
+            self.save(self.session.close)
         self.session = session
         if session:
             path = str(session.case.path.absolute())

@@ -78,11 +78,13 @@ def test_a_dragged_landmark_is_refitted_gives_no_ratio_and_can_be_undone(examine
 
 def test_a_withdrawn_exhibit_stays_in_the_list(examiner):
     page = examiner.window.page
+    examiner.click(page.tabs.buttons["custody"])
     examiner.click_row(page.table, 1)
     examiner.click(page.withdraw)
     assert "reason" in examiner.fill()
     assert not examiner.fill(reason="Wrong file")
     assert page.table.rows[1][0] == "P1 (withdrawn)"
+    examiner.click(page.tabs.buttons["images"])
     assert page.probe.add.isVisible() and not page.compare.isEnabled()
 
 

@@ -48,7 +48,7 @@ class DatasetFields:
     def _explain_recogniser(self) -> None:
         source = RECOGNISERS.get(self.recogniser.value)
         self.licence.setText(f"Licence: {source.licence}" if source else "The folder that 'lineament train' wrote")
-        self.weights.editor.setPlaceholderText("Its folder; if empty, downloaded" if source else "")
+        self.weights.editor.setPlaceholderText("A folder, or download" if source else "")
         self.weights.setVisible(self.recogniser.value != BUILTIN)
 
     def _read_splits(self) -> None:

@@ -5,14 +5,13 @@ from lineament_app.dialogs.cases import WithdrawDialog
 from lineament_app.jobs import Lane
 from lineament_app.pages.exhibit_card import ExhibitCard
 from lineament_app.pages.page import Page
-from lineament_app.widgets.controls import button, label
-from lineament_app.widgets.layout import STRETCH, card, column, row
+from lineament_app.widgets.controls import Segments, button, label
+from lineament_app.widgets.layout import STRETCH, Item, card, row
 from lineament_app.widgets.tables import Table
 from lineament_app.wording import local_time
 from lineament_app.workbench import Workbench
 
-HEADERS = ("Exhibit", "File", "Source", "Handler", "Added", "SHA-256")
-MOST_ROWS = 4
+HEADERS = ("Exhibit", "File", "Source", "Handler", "Added", "SHA-256", "Role")
 
 
 class EvidencePage(Page):
@@ -27,13 +26,15 @@ class EvidencePage(Page):
         self.compare_all = button("", self._compare_all, hint="Compare every pair that has no result yet")
         self.table = Table("Exhibits", wide=2, selectable=True)
         self.table.chosen.connect(self._choose)
-        self.withdraw = button(
-            "Withdraw…", self._withdraw, role="quiet", hint="Set aside the exhibit chosen in the list"
-        )
+        self.withdraw = button("Withdraw…", self._withdraw, hint="Set aside the exhibit chosen in the list")
         self._chosen = ""
-        self._custody = card(row(label("Custody", "heading"), STRETCH, self.withdraw), self.table, spacing=0, margin=12)
-        body = column((row((self.reference, 1), (self.probe, 1), spacing=12), 1), self._custody, spacing=12)
-        self.lay_out("A known person's photograph, and the image in question.", [self.compare_all, self.compare], body)
+        note = label("The case holds each file untouched. Nothing is ever removed from it.", "small")
+        self._custody = card((self.table, 1), row(note, STRETCH, self.withdraw))
+        self.tabs = Segments({"images": "Images", "custody": "Custody"}, "Show")
+        self.tabs.chosen.connect(lambda _: self.refresh())
+        body = row((self.reference, 1), (self.probe, 1), spacing=12)
+        actions: list[Item] = [self.tabs, self.compare_all, self.compare]
+        self.lay_out("A known person's photograph, and the image in question.", actions, body, self._custody)
 
     def refresh(self) -> None:
         session, idle = self.bench.session, not self.bench.jobs.busy(Lane.CASEWORK)
@@ -45,12 +46,12 @@ class EvidencePage(Page):
         self.compare_all.setText(f"Compare all {waiting} pairs")
         self.compare_all.setVisible(idle and waiting > 1)
         exhibits = session.case.exhibits(with_withdrawn=True) if session else []
-        self._custody.setVisible(bool(exhibits))
+        self.tabs.setVisible(bool(exhibits))
+        self.display(self._custody if self.tabs.value == "custody" else self.body)
         if session:
             rows = [_custody(exhibit, bool(session.case.withdrawal(exhibit.label))) for exhibit in exhibits]
             labels = [exhibit.label for exhibit in exhibits]
             self.table.fill(HEADERS, rows, labels.index(self._chosen) if self._chosen else -1)
-            self.table.show_rows(min(len(rows), MOST_ROWS))
             self.withdraw.setEnabled(bool(self._chosen) and not session.case.withdrawal(self._chosen))
 
     def _choose(self, place: int) -> None:
@@ -72,4 +73,5 @@ class EvidencePage(Page):
 
 def _custody(exhibit: Exhibit, withdrawn: bool) -> tuple[str, ...]:
     name = f"{exhibit.label} (withdrawn)" if withdrawn else exhibit.label
-    return name, exhibit.name, exhibit.source, exhibit.handler, local_time(exhibit.added), exhibit.sha256
+    role = exhibit.role.capitalize() if exhibit.main == exhibit.label else f"Same person as {exhibit.main}"
+    return name, exhibit.name, exhibit.source, exhibit.handler, local_time(exhibit.added), exhibit.sha256, role

@@ -106,7 +106,7 @@ class ExhibitCard(QFrame):
         self.refit.setVisible(self.role == "reference" and moved > 0 and not session.head_entries)
         self.refit.setEnabled(idle and session.is_ready(session.reference))
         if candidates:
-            self.notice.say(f"{candidates} faces were found. Click the one that this exhibit is about.", "caution")
+            self.notice.say(f"{candidates} faces were found. Click the one in question.", "caution")
         elif not chosen:
             self.notice.say("No face has been chosen in this image yet." if idle else "", "caution")
         elif moved:

@@ -35,6 +35,9 @@ class Page(QWidget):
     def refresh(self) -> None:
         """Called whenever anything may have changed while the page is in view."""
 
+    def release(self) -> None:
+        """Called before the page is thrown away, and when the window closes."""
+
 
 class PairChooser(QWidget):
     """Picks the reference and the probe. Hidden while the case has only one of each."""

@@ -77,7 +77,7 @@ class ReconstructionsPage(Page):
         for method, view in self.views.items():
             view.placeholder = "Working…" if working or method in session.head_entries else "Not made yet"
             if head := heads.get(method):
-                view.annotate(f"Landmarks off by {head.landmark_error_mm:.1f} mm", head.poor_fit or "")
+                view.annotate(f"Landmarks ±{head.landmark_error_mm:.1f} mm", head.poor_fit or "")
             else:
                 view.show_render(None)
                 view.annotate("")

@@ -2,7 +2,7 @@
 
 from lineament.case.contents import Comparison
 from lineament.recognition.result import SCORE_NAMES, ComparisonResult, format_lr
-from lineament.validation.summary import ValidationSummary
+from lineament.validation.summary import ConditionSummary, ValidationSummary
 from lineament_app.dialogs.calibration import ChooseCalibrationDialog
 from lineament_app.jobs import Lane
 from lineament_app.pages.cover import Cover
@@ -77,7 +77,7 @@ class ScoresPage(Page):
         working, ready = self.bench.jobs.busy(Lane.CASEWORK), session is not None and session.can_compare
         self.empty.heading.setText("Working…" if working else "Not compared yet")
         missing = "Add a reference and a probe on the Evidence page, with a face chosen in each."
-        self.empty.text.setText("There is no result for these faces and this calibration yet." if ready else missing)
+        self.empty.text.setText("These faces have no result with this calibration." if ready else missing)
         self.compare.setVisible(ready and not working)
         self.display(self.empty)
 
@@ -120,7 +120,7 @@ class ScoresPage(Page):
         part = summary.condition_for(size_px) if summary else None
         rows = []
         for name in SYSTEMS:
-            rates = map(percent, part.systems[name].rates_at(result.scores[name])) if part else ("–", "–")
+            rates = _error_rates(part, name, result.scores[name]) if part else ["–", "–"]
             rows.append((short_title(name), f"{result.scores[name]:.3f}", *rates))
         self.scores.fill(("System", "Score", "FMR", "FNMR"), rows, SYSTEMS.index(self._system), strong=[0])
         self.scores.show_rows(len(rows))
@@ -154,6 +154,12 @@ class ScoresPage(Page):
     def _open_chosen(self) -> None:
         self.tabs.select("result")
         self.refresh()
+
+
+def _error_rates(part: ConditionSummary, system: str, score: float) -> list[str]:
+    """Where no pair erred, says how many were tried: "0%" would claim more than that."""
+    counted = zip(part.systems[system].rates_at(score), (part.nonmated_pairs, part.mated_pairs), strict=True)
+    return [percent(rate) if rate * pairs >= 0.5 else f"0 of {pairs:,}" for rate, pairs in counted]
 
 
 def _describe(session: Session, comparison: Comparison) -> str:

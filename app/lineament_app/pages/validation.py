@@ -85,7 +85,7 @@ class ValidationPage(Page):
         self.source.setText(provenance(summary))
         self.counts.setText(
             f"{part.mated_pairs:,} same-person and {part.nonmated_pairs:,} different-person pairs. "
-            f"No face in {part.failed_probes:,} of {part.probes:,} probes, counted as errors."
+            f"Probes with no face found, which count as errors: {part.failed_probes:,} of {part.probes:,}."
         )
         self.caveat.setText(f"Likelihood ratios are {summary.caveat}." if summary.caveat and part.likelihood else "")
         self.caveat.setVisible(bool(self.caveat.text()))

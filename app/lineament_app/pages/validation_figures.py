@@ -19,7 +19,7 @@ TITLES = {
     "likelihood": "Likelihood ratios, with a withheld one counted as 1",
     "correlation": "Correlation between the systems' scores (PCC)",
 }
-LR_HEADERS = ("Pairs", "Cllr", "Cllr min", "Withheld", "Same, < 1", "Different, > 1", "≥ 10", "≥ 100")
+LR_HEADERS = ("Pairs", "Cllr", "Cllr min", "Withheld", "Same, < 1", "Diff., > 1", "Diff., ≥ 10", "Diff., ≥ 100")
 
 
 class Figures(QWidget):

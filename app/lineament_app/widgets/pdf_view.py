@@ -27,7 +27,7 @@ def _render(pdf: bytes, index: int, width_px: int) -> Rgb:
 
     with PdfDocument(pdf) as document:
         page = document[index]
-        return page.render(scale=width_px / page.get_width(), rev_byteorder=True).to_numpy()[..., :3].copy()
+        return page.render(scale=(width_px - 0.01) / page.get_width(), rev_byteorder=True).to_numpy()[..., :3].copy()
 
 
 class PdfView(QAbstractScrollArea):
@@ -65,8 +65,9 @@ class PdfView(QAbstractScrollArea):
                 place.translate(0, -self.verticalScrollBar().value())
                 if place.intersects(area):
                     painter.fillRect(place, Qt.GlobalColor.white)
-                    if index in self.images:
-                        painter.drawImage(place, self.images[index])
+                    if image := self.images.get(index):
+                        place.setHeight(image.height() * place.width() / image.width())  # pixel for pixel, so sharp
+                        painter.drawImage(place, image)
                     self._ask_for(index, round(place.width() * self.devicePixelRatioF()))
 
     def _places(self) -> list[QRectF]:
