@@ -11,6 +11,8 @@ from lineament.head.camera import Camera
 from lineament.head.head import Head
 from lineament.recognition.result import INDICATIVE, SCORE_NAMES, ComparisonResult, Condition
 from lineament.reconstruction.result import METHODS, Reconstruction
+from lineament.rgbd.capture import Capture
+from lineament.rgbd.frames import Frame, Lens, Sensor
 from lineament.validation import summary
 
 
@@ -33,6 +35,14 @@ class MadeUp:
         head = Head(vertices, triangles, uv, texture, self.rng.random((16, 16)), vertices, np.zeros((468, 3)))
         cameras = (Camera.facing(Pose(), 160),)
         return Reconstruction(**vars(head), method=method, cameras=cameras, landmark_error_mm=1.0, poor_fit=None)
+
+    def capture(self):
+        lens, depth_mm = Lens(6, 4, 5.0, 5.0, 2.5, 1.5), self.rng.integers(0, 900, (4, 6), np.uint16)
+        frames = [
+            Frame(Sensor(serial, lens, lens, simulated=True), depth_mm, self.image().read_bytes())
+            for serial in ("A17", "B18")
+        ]
+        return Capture(tuple(frames), np.stack([np.eye(4)] * 2), self.head("landmark"), 0.9, 0.4)
 
     def validation(self):
         scores, lrs = np.linspace(0, 1, 41), np.linspace(-2, 2, 21)

@@ -2,22 +2,19 @@
 
 import json
 import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
-from functools import cache, lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
-
-import msgspec
-import numpy as np
+from typing import TYPE_CHECKING
 
 from lineament import __version__
 from lineament.case import contents
-from lineament.case.audit import ChainHead, Entry, account, now
-from lineament.case.codec import Blob, Blobs, Value, decode, encode, keep
+from lineament.case.audit import Entry, account, now
+from lineament.case.codec import Blob, Blobs, keep
 from lineament.case.contents import ChosenCalibration, ChosenFace, Comparison, Details, Exhibit, Role, StoredHead
-from lineament.case.integrity import log_faults
-from lineament.case.storage import Damaged, Storage
+from lineament.case.journal import Journal
+from lineament.case.storage import Storage
 from lineament.case.worksheet import COMPONENTS, Findings
 from lineament.errors import LineamentError
 from lineament.evidence.images import decode_photograph, read_image_file
@@ -27,81 +24,25 @@ from lineament.recognition.result import ComparisonResult
 from lineament.reconstruction.result import METHODS, TITLES, Reconstruction
 from lineament.validation.summary import ValidationSummary
 
+if TYPE_CHECKING:
+    from lineament.rgbd.capture import Capture
+
 SUFFIX = ".lineament"
 
 
-class Case:
+class Case(Journal):
     """Safe to call from any thread. Each change is on the disk, with its log entry, when its method returns.
 
     Exhibits and comparisons are named by their labels. Nothing is ever replaced: the latest record counts.
     """
 
     def __init__(self, storage: Storage) -> None:
-        self._storage, self.path = storage, storage.path
-        try:
-            head, self._entries, records = storage.snapshot()
-            if faults := log_faults(head, self._entries, records):
-                raise Damaged(f"{self.path}: the case has been altered. {faults[0]} Run 'lineament verify' on it.")
-        except LineamentError:
-            storage.close()
-            raise
-        self._bodies = {number: body for number, (_, body) in records.items()}
-        self._index: dict[tuple[str, str | None], list[Entry]] = {}
-        for entry in self._entries:
-            self._note(entry)
-        self._record: Any = cache(self._read)
+        super().__init__(storage)
         self.photograph = lru_cache(4)(self._photograph)
 
-    @classmethod
-    def create(cls, path: Path) -> Self:
-        return cls(Storage(path, create=True))
-
-    @classmethod
-    def open(cls, path: Path, *, read_only: bool = False) -> Self:
-        """Only one Lineament at a time can have a case open for writing."""
-        return cls(Storage(path, read_only=read_only))
-
-    @classmethod
-    def open_or_create(cls, path: Path) -> Self:
-        return cls.open(path) if path.exists() else cls.create(path)
-
     def close(self) -> None:
-        self._storage.close()
+        super().close()
         self.photograph.cache_clear()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
-
-    # The log
-
-    @property
-    def entries(self) -> list[Entry]:
-        return list(self._entries)
-
-    @property
-    def head(self) -> ChainHead:
-        last = self._entries[-1]
-        return ChainHead(self._entries[0].previous, last.number, last.hash)
-
-    def entry(self, number: int) -> Entry:
-        return self._entries[number - 1]
-
-    def latest(self, action: str, subject: str | None = None) -> Entry | None:
-        return next(reversed(self._logged(action, subject)), None)
-
-    def log(self, action: str, summary: str, subject: str = "") -> Entry:
-        """Logs an action that stores nothing else."""
-        return self._append(action, subject, summary)
-
-    # Details
-
-    @property
-    def details(self) -> Details:
-        entry = self.latest(contents.DETAILS_SET)
-        return self._record(Details, entry.number) if entry else Details()
 
     def set_details(self, details: Details) -> None:
         before = self.details
@@ -129,16 +70,46 @@ class Case:
 
     def add_exhibit(self, path: Path, role: Role, *, source: str = "", handler: str = "", main: str = "") -> Exhibit:
         """Refuses a file that cannot be decoded. With `main`, adds another photograph of that reference's person."""
-        content = read_image_file(path)
-        decode_photograph(content, path.name)
+        return self._add(read_image_file(path), path.name, role, source or str(path.absolute()), handler, main)
+
+    def add_capture(self, capture: "Capture", *, source: str = "", handler: str = "") -> Exhibit:
+        """A new reference. Its photograph is the first frame's colour picture."""
+        from lineament.case.captures import with_capture
+
+        serials = [frame.sensor.serial for frame in capture.frames]
+        name = f"{'Simulated depth' if capture.simulated else 'Depth'} capture, camera {serials[0]}"
+        source, picture = source or f"Cameras {', '.join(serials)}", capture.frames[0].colour
+        return self._add(
+            picture, name, "reference", source, handler, "", lambda e, kept: with_capture(e, capture, kept)
+        )
+
+    def capture_of(self, label: str) -> "Capture | None":
+        entry = self.latest(contents.EXHIBIT_ADDED, label)
+        if entry is None or self.exhibit(label).medium != "capture":
+            return None
+        from lineament.case.captures import CaptureExhibit, capture_in
+
+        return capture_in(self._read(CaptureExhibit, entry.number), self._storage.blob)
+
+    def _add(
+        self,
+        content: bytes,
+        name: str,
+        role: Role,
+        source: str,
+        handler: str,
+        main: str,
+        extend: Callable[[Exhibit, Blobs], Exhibit] = lambda exhibit, _: exhibit,
+    ) -> Exhibit:
+        decode_photograph(content, name)
         blobs: Blobs = {}
         blob, handler = keep(content, "file", blobs), handler or self.details.examiner or account()
         with self._storage.lock:
             label = f"{role[0].upper()}{len(self.exhibits(role, with_withdrawn=True)) + 1}"
-            main, source = self.exhibit(main).main if main else label, source or str(path.absolute())
-            exhibit = Exhibit(label, role, path.name, blob, len(content), source, handler, now(), main)
-            self._append(contents.EXHIBIT_ADDED, label, f"{path.name}, SHA-256 {blob.sha256}", exhibit, blobs)
-        return exhibit
+            main = self.exhibit(main).main if main else label
+            exhibit = extend(Exhibit(label, role, name, blob, len(content), source, handler, now(), main), blobs)
+            self._append(contents.EXHIBIT_ADDED, label, f"{name}, SHA-256 {blob.sha256}", exhibit, blobs)
+        return self.exhibit(label)
 
     def withdraw_exhibit(self, label: str, reason: str) -> None:
         """Sets aside an exhibit added by mistake. It stays in the file and the report, as do its comparisons."""
@@ -183,10 +154,9 @@ class Case:
     # Reconstructions
 
     def add_reconstruction(self, head: Reconstruction, face_entries: Sequence[int], models: dict[str, str]) -> int:
-        compact: Any = np.rint(head.seen * 255).astype(np.uint8)
         labels = [self.entry(entry).subject for entry in face_entries]
         summary = f"{TITLES[head.method]}, from {', '.join(labels)}" + (f". {head.poor_fit}" if head.poor_fit else "")
-        stored = StoredHead(replace(head, seen=compact), tuple(face_entries), models)
+        stored = StoredHead(contents.compacted(head), tuple(face_entries), models)
         return self._append(contents.HEAD_RECONSTRUCTED, labels[0], summary, stored).number
 
     def head_entries(self, face_entries: Sequence[int], models: Mapping[str, str] | None = None) -> dict[str, int]:
@@ -200,8 +170,7 @@ class Case:
         return {method: found[method] for method in METHODS if method in found}
 
     def reconstruction_at(self, entry: int) -> Reconstruction:
-        head = self._read(StoredHead, entry).reconstruction
-        return replace(head, seen=head.seen.astype(np.float32) / 255)
+        return contents.expanded(self._read(StoredHead, entry).reconstruction)
 
     def reconstructions(self, reference: str) -> dict[str, Reconstruction]:
         """Those made from the reference's faces as they are now."""
@@ -292,39 +261,3 @@ class Case:
             state = "conclusion recorded" if findings.conclusion else "no conclusion yet"
             summary = f"The {findings.role}'s worksheet: {examined} of {len(COMPONENTS)} components examined; {state}"
             self._append(contents.FINDINGS_RECORDED, pair, summary, findings)
-
-    # View state: how the window was left. It is neither logged nor verified.
-
-    def view_state(self, name: str, default: Any = None) -> Any:
-        rows = self._storage.rows("SELECT value FROM view_state WHERE name = ?", name)
-        return json.loads(rows[0][0]) if rows else default
-
-    def set_view_state(self, name: str, value: Any) -> None:
-        if not self._storage.read_only and value != self.view_state(name):
-            self._storage.set_view(name, value)
-
-    def _append(self, action: str, subject: str, summary: str, record: Any = None, blobs: Blobs | None = None) -> Entry:
-        blobs = blobs or {}
-        body = "" if record is None else encode(record, blobs)
-        if body and not isinstance(record, StoredHead):  # store nothing that could not be read again
-            decode(type(record), body, blobs.__getitem__)
-        examiner = record.examiner if isinstance(record, Details | Findings) else ""
-        with self._storage.lock:
-            entry = self._storage.append(examiner or self.details.examiner, action, subject, summary, body, blobs)
-            self._bodies[entry.number] = body
-            self._entries.append(entry)
-            self._note(entry)
-        return entry
-
-    def _note(self, entry: Entry) -> None:
-        for subject in (None, entry.subject):
-            self._index.setdefault((entry.action, subject), []).append(entry)
-
-    def _logged(self, action: str, subject: str | None = None) -> list[Entry]:
-        return list(self._index.get((action, subject), ()))
-
-    def _read(self, kind: type[Value], entry: int) -> Value:
-        try:
-            return decode(kind, self._bodies[entry], self._storage.blob)
-        except msgspec.ValidationError as error:
-            raise Damaged(f"{self.path}: the record of log entry {entry} cannot be read: {error}.") from error

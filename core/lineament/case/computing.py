@@ -13,6 +13,7 @@ from lineament.errors import LineamentError
 from lineament.evidence.images import read_image_file, read_photograph
 from lineament.face.face import Face
 from lineament.face.finder import choose_face, find_faces, find_subjects
+from lineament.head.head import Head
 from lineament.models.store import ensure_models, model_hashes
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.result import METHODS, Reconstruction
@@ -74,7 +75,7 @@ def compare_exhibits(
         if on_head:
             on_head(head)
     portraits = [case.portrait_at(entry) for entry in reference_faces]
-    enrolment = enrol(portraits, heads, recogniser, progress.part(0.8, 0.95))
+    enrolment = enrol(portraits, heads, recogniser, progress.part(0.8, 0.95), capture=measured_head(case, reference))
     result = compare_probe(enrolment, case.portrait_at(probe_faces[0]), calibration, progress.part(0.95, 1))
     return case.add_comparison(
         result,
@@ -90,6 +91,11 @@ def compare_exhibits(
 def reconstruct_reference(case: Case, reference: str, progress: Progress = SILENT) -> Iterator[Reconstruction]:
     """Yields the four heads: first those that the case holds, then the others as each is made and stored."""
     return (head for _, head in _heads(case, _chosen(case, reference), progress))
+
+
+def measured_head(case: Case, reference: str) -> Head | None:
+    capture = case.capture_of(reference)
+    return capture.head if capture else None
 
 
 def calibration_in(case: Case, blob: Blob | None) -> "Calibration":
@@ -129,7 +135,8 @@ def _exhibit_of(case: Case, image: Path, role: Role, faces: list[Face], number: 
     sha256 = sha256_of(read_image_file(image))
     for exhibit in case.exhibits(role):
         chosen = case.chosen_face(exhibit.label)
-        if (exhibit.sha256, exhibit.main) == (sha256, exhibit.label) and chosen and chosen.number == number:
+        same_file = (exhibit.sha256, exhibit.main, exhibit.medium) == (sha256, exhibit.label, "image")
+        if same_file and chosen and chosen.number == number:
             return exhibit
     exhibit = case.add_exhibit(image, role)
     case.choose_face(exhibit.label, faces[number - 1], number, len(faces))

@@ -1,14 +1,18 @@
 """What a case holds. These fields are the stored format: never rename one, and give a new one a default."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
+
+import numpy as np
 
 from lineament.case.codec import Blob
 from lineament.face.face import Face
+from lineament.head.head import Head
 from lineament.recognition.result import ComparisonResult
 from lineament.reconstruction.result import Reconstruction
 
 Role = Literal["reference", "probe"]
+AnyHead = TypeVar("AnyHead", bound=Head)
 
 # The logged actions that store a record
 DETAILS_SET = "details set"
@@ -47,7 +51,7 @@ class Exhibit:
     handler: str
     added: str  # ISO 8601, UTC
     main: str  # the label of the first photograph of the reference that this one belongs to; otherwise its own
-    medium: str = "image"
+    medium: str = "image"  # or "capture": see `captures`
 
     @property
     def sha256(self) -> str:
@@ -63,7 +67,7 @@ class ChosenFace:
 
 @dataclass(frozen=True, eq=False)
 class StoredHead:
-    reconstruction: Reconstruction  # with `seen` in 8 bits
+    reconstruction: Reconstruction  # compacted
     face_entries: tuple[int, ...]  # the log entries of the faces that it was fitted to, the main photograph's first
     models: dict[str, str]  # SHA-256 by name
 
@@ -86,3 +90,13 @@ class Comparison:
     validation: Blob | None  # the curves and error rates that it was reported with
     calibration: Blob | None  # None: the built-in one, whose hash is in the result
     models: dict[str, str]
+
+
+def compacted(head: AnyHead) -> AnyHead:
+    """With `seen` in 8 bits. All that a score depends on is stored exactly."""
+    levels: Any = np.rint(head.seen * 255).astype(np.uint8)
+    return replace(head, seen=levels)
+
+
+def expanded(head: AnyHead) -> AnyHead:
+    return replace(head, seen=head.seen.astype(np.float32) / 255)

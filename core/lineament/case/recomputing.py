@@ -7,7 +7,7 @@ from itertools import groupby
 from lineament import __version__
 from lineament.case import contents
 from lineament.case.case import Case
-from lineament.case.computing import calibration_in, installed_hashes
+from lineament.case.computing import calibration_in, installed_hashes, measured_head
 from lineament.case.contents import Comparison
 from lineament.progress import SILENT, Progress
 from lineament.recognition.result import ComparisonResult
@@ -43,7 +43,7 @@ class Repeat:
 
 
 def recompute_case(case: Case, progress: Progress = SILENT) -> Iterator[Repeat]:
-    """Uses none of the stored heads or scores, and changes nothing in the case."""
+    """Uses none of the stored reconstructions or scores, and changes nothing in the case."""
     from lineament.comparison import compare_probe, enrol
     from lineament.recognition.recognisers import load_recogniser
     from lineament.reconstruction.methods import reconstruct_each
@@ -58,7 +58,11 @@ def recompute_case(case: Case, progress: Progress = SILENT) -> Iterator[Repeat]:
         for comparison in step.part(0.8, 1).each(group, "Comparing again"):
             calibration = calibration_in(case, comparison.calibration)
             if calibration.recogniser not in enrolments:
-                enrolments[calibration.recogniser] = enrol(portraits, heads, load_recogniser(calibration.recogniser))
+                recogniser, measured = (
+                    load_recogniser(calibration.recogniser),
+                    measured_head(case, comparison.reference),
+                )
+                enrolments[calibration.recogniser] = enrol(portraits, heads, recogniser, capture=measured)
             probe = case.portrait_at(comparison.probe_face_entries[0])
             result = compare_probe(enrolments[calibration.recogniser], probe, calibration)
             yield Repeat(comparison, result, _changed_parts(case, comparison, result))

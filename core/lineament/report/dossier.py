@@ -34,6 +34,8 @@ class Dossier:
         self.details, self.comparisons, self.findings = case.details, case.comparisons(), case.all_findings()
         self.opinions = [found for found in self.findings if found.role == "examiner" and found.conclusion]
         self.benchmarks = _benchmarks(case, self.comparisons)
+        labels = (exhibit.label for exhibit in case.exhibits(with_withdrawn=True))
+        self.captures = {label: capture for label in labels if (capture := case.capture_of(label))}
         self.face_crop = cache(self._face_crop)
 
     def benchmark_of(self, comparison: Comparison) -> Benchmark | None:

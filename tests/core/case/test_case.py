@@ -75,6 +75,23 @@ def test_a_withdrawn_exhibit_stays_in_the_file_and_keeps_its_label(case, made_up
     assert case.content("P1") == (made_up.folder / "frame.png").read_bytes()
 
 
+def test_a_capture_is_one_entry_and_comes_back_whole(case, made_up):
+    capture, entries = made_up.capture(), case.head.entries
+    label = case.add_capture(capture).label
+    stored = case.capture_of(label)
+    assert (case.head.entries, case.content(label), case.capture_of("R1")) == (
+        entries + 1,
+        capture.frames[0].colour,
+        None,
+    )
+    assert [(f.sensor, f.colour) for f in stored.frames] == [(f.sensor, f.colour) for f in capture.frames]
+    np.testing.assert_array_equal(stored.frames[1].depth_mm, capture.frames[1].depth_mm, strict=True)
+    np.testing.assert_array_equal(stored.head.vertices_mm, capture.head.vertices_mm)
+    with closing(sqlite3.connect(case.path)) as database, database:
+        database.execute("DELETE FROM blobs WHERE content = ?", (capture.frames[1].colour,))
+    assert "Exhibit R2 was removed" in check_case(case.path).faults[0]
+
+
 def test_a_large_exhibit_is_stored_in_parts(case, made_up, monkeypatch):
     monkeypatch.setattr(storage, "PART_BYTES", 1000)
     assert case.content(made_up.exhibit(case, "probe").label) == (made_up.folder / "image.png").read_bytes()

@@ -49,6 +49,17 @@ def test_recomputing_confirms_a_true_result_and_exposes_a_false_one(compared, co
     assert copy.read_bytes() == before
 
 
+def test_a_capture_is_scored_and_reproduces(copy, sample_images, made_up):
+    with Case.open(copy) as case:
+        capture = made_up.capture()
+        frames = (replace(capture.frames[0], colour=sample_images[0].read_bytes()),)
+        case.add_capture(replace(capture, frames=frames, head=case.reconstructions("R1")["landmark"]))
+        case.choose_face("R2", case.chosen_face("R1").face)
+        result = compare_exhibits(case, "R2", "P1").result
+    assert "capture" in result.scores and result.log10_lr is None
+    assert verify_file(copy, recompute=True).passed
+
+
 def test_a_real_result_is_never_called_a_match(copy):
     import pypdfium2
 

@@ -130,6 +130,14 @@ def test_very_long_text_flows_over_pages_and_none_is_lost(case, made_up):
         assert set(long(mark).split()[:-1]) <= words, mark
 
 
+def test_a_simulated_capture_says_so_on_page_one(case, made_up):
+    case.choose_face(case.add_capture(made_up.capture()).label, made_up.face())
+    made_up.compare(case, "R2", log10_lr=None, scores=case.comparisons()[0].result.scores | {"capture": 0.777})
+    first, *rest = pages_of(draft_pdf(case))
+    assert "R2. Simulated: the virtual rig" in first
+    assert all(words in " ".join(rest) for words in ("B18", "90% of the face", "Fused depth capture 0.777"))
+
+
 def test_an_empty_case_has_a_preview(made_up):
     with Case.create(made_up.folder / "empty.lineament") as empty:
         assert "No automatic comparison was run" in pages_of(draft_pdf(empty))[0]

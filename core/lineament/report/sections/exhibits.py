@@ -3,12 +3,15 @@
 from PIL import Image, ImageDraw
 from reportlab.platypus import CondPageBreak
 
+from lineament.case.audit import sha256_of
 from lineament.case.case import Case
 from lineament.case.contents import Exhibit
 from lineament.report.dossier import Dossier
-from lineament.report.layout import WIDTH, Heading, Picture, Story, beside, facts, table
-from lineament.report.text import HASH, NOTE, SUBHEADING, Text
+from lineament.report.fonts import BOLD
+from lineament.report.layout import WIDTH, Cell, Heading, Picture, Story, beside, facts, table
+from lineament.report.text import AMBER, HASH, NOTE, SUBHEADING, Style, Text
 from lineament.report.wording import USUAL_QUESTION, when
+from lineament.rgbd.capture import SIMULATED_NOTICE, Capture
 
 THUMBNAIL_PX = 640
 BESIDE_LETTERS = 600  # more would not fit beside the picture
@@ -46,6 +49,8 @@ def custody(dossier: Dossier) -> Story:
             story.append(beside([picture, facts(particulars, WIDTH - 138, 54)], (138, WIDTH - 138), after=0))
         else:
             story += [picture, facts(particulars)]
+        if capture := dossier.captures.get(exhibit.label):
+            story += _frames(capture)
     if not story:
         return [Text("The case has no exhibits.")]
     opening = (
@@ -88,6 +93,21 @@ def _particulars(case: Case, exhibit: Exhibit) -> list[tuple[str, str | Text]]:
         ("Face", f"Number {chosen.number} of {chosen.faces_found} found, from the left" if chosen else "None chosen"),
         ("Withdrawn", f"{when(withdrawal.time)}: {withdrawal.summary}" if withdrawal else ""),
     ]
+
+
+def _frames(capture: Capture) -> Story:
+    rows: list[list[Cell]] = []
+    for frame in capture.frames:
+        hashes = map(sha256_of, (frame.colour, frame.depth_mm.astype("<u2").tobytes()))
+        rows.append([frame.sensor.serial, f"{frame.time_us:,}", [Text(sha256, HASH) for sha256 in hashes]])
+    seam = "do not overlap" if capture.seam_mm is None else f"lie a median of {capture.seam_mm:.1f} mm apart"
+    note = (
+        f"A depth capture, which measured {capture.coverage:.0%} of the face. Its views {seam}. The picture is the "
+        "first camera's. Depth is hashed as 16-bit little-endian millimetres, row by row."
+    )
+    notice = [Text(SIMULATED_NOTICE, Style(8.6, BOLD, AMBER, after=4))] if capture.simulated else []
+    header = "Camera", "Its clock (µs)", "SHA-256 of the colour file, and of the depth"
+    return [Text(note, NOTE), *notice, table(header, rows, (108, 84, 288))]
 
 
 def _thumbnail(case: Case, exhibit: Exhibit) -> Image.Image:

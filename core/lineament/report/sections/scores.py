@@ -34,7 +34,8 @@ def comparisons(dossier: Dossier) -> Story:
         ),
         Text(
             "The percentages beside each score come from the tests in section 8. Most pairs of different people in "
-            "those tests look nothing alike, so a small percentage overstates the evidence. The LR allows for look-alikes."
+            "those tests look nothing alike, so a small percentage overstates the evidence. The LR allows for "
+            "look-alikes."
         ),
         *_ratio_line(made),
         *_verbal_scale(made),
@@ -107,9 +108,9 @@ def _score_table(dossier: Dossier, comparison: Comparison) -> Story:
     result, benchmark = comparison.result, dossier.benchmark_of(comparison)
     tested = benchmark.condition if benchmark and result.log10_lr is not None else None
     rows: list[list[Cell]] = []
-    for name in SCORE_NAMES:
+    for name in filter(result.scores.__contains__, SCORE_TITLES):
         rates = ["–", "–"]
-        if tested:
+        if tested and name in tested.systems:
             fmr, fnmr = tested.systems[name].rates_at(result.scores[name])
             rates = [percent(fmr, tested.nonmated_pairs), percent(fnmr, tested.mated_pairs)]
         style = STRONG_CELL if name == "fused" else CELL
@@ -121,4 +122,4 @@ def _score_table(dossier: Dossier, comparison: Comparison) -> Story:
         "Different people who scored as high in tests",
         "Same-person pairs that scored lower in tests",
     )
-    return [table(header, rows, (1.75, 0.8, 2.2, 2.2), text_columns=1, width=WIDTH - 188)]
+    return [table(header, rows, (2.05, 0.75, 2.1, 2.1), text_columns=1, width=WIDTH - 188)]

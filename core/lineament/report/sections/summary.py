@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
-from reportlab.platypus import HRFlowable, KeepInFrame
+from reportlab.platypus import HRFlowable, KeepInFrame, Spacer
 
 from lineament.case.worksheet import Findings
 from lineament.evidence.images import read_photograph
@@ -16,8 +16,9 @@ from lineament.report.fonts import BOLD
 from lineament.report.laboratory import Laboratory
 from lineament.report.layout import WIDTH, Heading, Picture, Story, beside, bullets, panel, table
 from lineament.report.pages import text_height
-from lineament.report.text import AMBER, BODY, GREY, LABEL, NAVY, RIGHT, SUBHEADING, TITLE, Style, Text
+from lineament.report.text import AMBER, AMBER_TINT, BODY, GREY, LABEL, NAVY, RIGHT, SUBHEADING, TITLE, Style, Text
 from lineament.report.wording import count, percent, shortened
+from lineament.rgbd.capture import SIMULATED_NOTICE
 
 VERDICT = Style(12.5, BOLD, NAVY, after=2)
 CAVEAT = Style(9.2, BOLD, AMBER, after=2)
@@ -41,6 +42,7 @@ def page_one(dossier: Dossier) -> Story:
         Heading("Facial comparison report" if dossier.opinions else wording.NO_OPINION, TITLE),
         *([Text(shortened(details.title, 160), Style(10.5, colour=GREY, after=6))] if details.title else []),
         beside([part for cell in strip for part in (cell, "")][:-1], (115, 10, 140, 10, 135, 10, 60), after=2),
+        *_simulations(dossier),
         Heading("1  Summary", Style(13.5, BOLD, NAVY, before=10)),
         *_question(dossier),
         Text("The examiner's conclusion", SUBHEADING),
@@ -65,6 +67,12 @@ def _letterhead(laboratory: Laboratory) -> Story:
     cells = [logo or "", Text(laboratory.name, Style(11.5, BOLD, NAVY)), Text(laboratory.address, LABEL.aligned(RIGHT))]
     rule = HRFlowable(WIDTH, 1.2, "butt", NAVY, spaceAfter=12)
     return [beside(cells, (logo_width, WIDTH - 170 - logo_width, 170), "MIDDLE"), rule]
+
+
+def _simulations(dossier: Dossier) -> Story:
+    simulated = [label for label, capture in dossier.captures.items() if capture.simulated]
+    notice = Text(f"{wording.listed(simulated)}. {SIMULATED_NOTICE}", CAVEAT)
+    return [Spacer(0, 6), panel([notice], AMBER, AMBER_TINT)] if simulated else []
 
 
 def _question(dossier: Dossier) -> Story:
@@ -178,7 +186,7 @@ def _limits(dossier: Dossier) -> Iterator[str]:
     if withdrawn := [e.label for e in case.exhibits(with_withdrawn=True) if case.withdrawal(e.label)]:
         yield f"{count(len(withdrawn), 'exhibit')} withdrawn: {', '.join(withdrawn)} (section 3)."
     if comparisons:
-        yield "The 3D heads in section 6 are synthetic estimates. They are not evidence of what anyone looks like."
+        yield "The pictures of 3D heads in section 6 are synthetic. They are not evidence of what anyone looks like."
     yield (
         "Close relatives can be mistaken for each other. Age, disguise, light and camera angle can "
         "make one person look like two."
