@@ -30,36 +30,30 @@ class Proposal:
 
 def whole_image_proposals(pixels: Rgb) -> list[Proposal]:
     """The image in one tile, then again with a margin, without which a face that fills it is missed."""
-    height, width = pixels.shape[:2]
-    centre_px = np.array([width - 1, height - 1]) / 2
-    proposals = []
-    fields_px = [max(width, height), 1.8 * max(width, height)]
+    length_px = max(pixels.shape[:2])
+    fields_px = [length_px, 1.8 * length_px]
     if fields_px[-1] < 0.6 * TILE_PX:
         fields_px.append(0.75 * TILE_PX)  # a tiny face looks most like one when it is hardly enlarged
-    for field_px in fields_px:
-        transform = square_transform(centre_px, field_px, 0.0, TILE_PX)
-        proposals += _in_tile(warp(pixels, transform, TILE_PX, cv2.BORDER_CONSTANT), transform)
-    return proposals
+    centre_px, shrunk = (np.array(pixels.shape[1::-1]) - 1) / 2, _shrunk(pixels, TILE_PX / length_px)
+    return [p for field_px in fields_px for p in _in_tile(*shrunk, square_transform(centre_px, field_px, 0.0, TILE_PX))]
 
 
 def finer_scales(pixels: Rgb, least_side_px: float) -> list[float]:
     """Enlargements, coarse to fine, that bring every face down to this size into the detector's range."""
     whole, finest = TILE_PX / max(pixels.shape[:2]), LEAST_BOX_PX / least_side_px
-    count = max(int(np.ceil(np.log(finest / whole) / np.log(SCALE_STEP))), 0)
+    count = max(int(np.ceil(np.log(finest / whole) / np.log(SCALE_STEP) - 0.2)), 0)
     return np.geomspace(whole, finest, count + 1)[1:].tolist()
 
 
 def tiled_proposals(pixels: Rgb, scale: float) -> Iterator[list[Proposal]]:
     """Yields each tile's proposals."""
-    starts = []
+    starts, shrunk = [], _shrunk(pixels, scale)
     for length_px in pixels.shape[:2]:
         spare_px = max(length_px * scale - TILE_PX, 0)
         starts.append(np.linspace(0, spare_px, int(np.ceil(spare_px / (TILE_PX - OVERLAP_PX))) + 1))
     for top in starts[0]:
         for left in starts[1]:
-            transform = np.array([[scale, 0, -left], [0, scale, -top]])
-            tile = warp(pixels, transform, TILE_PX, cv2.BORDER_CONSTANT)
-            yield _in_tile(tile, transform) if np.ptp(tile[..., 1]) > FLAT_RANGE else []
+            yield _in_tile(*shrunk, np.array([[scale, 0, -left], [0, scale, -top]]))
 
 
 def distinct(proposals: list[Proposal]) -> list[Proposal]:
@@ -75,7 +69,21 @@ def overlap(first: Proposal, second: Proposal) -> bool:
     return bool(np.abs(first.centre_px - second.centre_px).max() < 0.45 * max(first.side_px, second.side_px))
 
 
-def _in_tile(tile: Rgb, transform: Floats) -> list[Proposal]:
+def _shrunk(pixels: Rgb, scale: float) -> tuple[Rgb, int]:
+    """The image halved as often as this scale allows, once for all its tiles, and by what factor."""
+    factor = 1
+    while scale * factor < 0.6 and min(pixels.shape[:2]) > 1:
+        height, width = pixels.shape[0] // 2, pixels.shape[1] // 2
+        pixels = cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+        factor *= 2
+    return pixels, factor
+
+
+def _in_tile(shrunk: Rgb, factor: int, transform: Floats) -> list[Proposal]:
+    from_shrunk = np.c_[transform[:, :2] * factor, transformed(np.full(2, (factor - 1) / 2), transform)]
+    tile = warp(shrunk, from_shrunk, TILE_PX, cv2.BORDER_CONSTANT)
+    if np.ptp(tile[..., 1]) <= FLAT_RANGE:
+        return []
     boxes, logits = run_tflite("detector", tile * np.float32(1 / 127.5) - 1)
     scores = expit(logits[:, 0])
     to_image = cv2.invertAffineTransform(transform)

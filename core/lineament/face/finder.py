@@ -18,7 +18,7 @@ from lineament.face.verifier import face_log_odds
 from lineament.progress import SILENT, Progress
 
 LEAST_SIDE_PX = 16.0  # of the box around a face with 7 px between the eyes
-BYSTANDER_SHARE = 0.25  # a face this much smaller than the largest is not the subject of a portrait
+BYSTANDER_SHARE = 1 / 3  # a face this much smaller than the largest is not the subject of a portrait
 DETECTOR_SAY = 2.5  # the weight of its log odds beside the verifier's
 # A tight crop offers one chance of a false alarm and a frame offers thousands, so a crop needs less evidence.
 LEAST_LOG_ODDS_IN_CROP, LEAST_LOG_ODDS_IN_FRAME = 2.0, 5.0
@@ -67,7 +67,7 @@ def _search(pixels: Rgb, least_share: float, progress: Progress) -> list[Face]:
 
     def examine(proposals: list[Proposal]) -> None:
         for proposal in distinct(proposals):
-            if any(overlap(proposal, known) for known, _ in found) or not _is_face(pixels, proposal):
+            if any(overlap(proposal, known) for known, _ in found) or not _is_face(pixels, proposal, first=not found):
                 continue
             if face := _describe(pixels, proposal):
                 found.append((proposal, face))
@@ -105,8 +105,8 @@ def _crop_proposals(pixels: Rgb) -> list[Proposal]:
     return [max(boxes, key=lambda box: face_log_odds(pixels, box))]
 
 
-def _is_face(pixels: Rgb, proposal: Proposal) -> bool:
-    tight_crop = proposal.side_px > 0.25 * max(pixels.shape[:2])
+def _is_face(pixels: Rgb, proposal: Proposal, first: bool) -> bool:
+    tight_crop = first and proposal.side_px > 0.25 * max(pixels.shape[:2])
     log_odds = face_log_odds(pixels, proposal) + DETECTOR_SAY * logit(proposal.score)
     return bool(log_odds > (LEAST_LOG_ODDS_IN_CROP if tight_crop else LEAST_LOG_ODDS_IN_FRAME))
 

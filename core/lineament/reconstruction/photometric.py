@@ -60,8 +60,9 @@ def fit_shape_to_pixels(start: Shape, sitting: Sitting, progress: Progress = SIL
     unwhiten = np.zeros((len(covariance), len(seen_terms)))
     unwhiten[seen_terms] = np.linalg.cholesky(covariance[np.ix_(seen_terms, seen_terms)])
     projections = start.projections(sitting, MODE_TEXELS)
-    scenes = [_scene(start, sitting, view, projection, unwhiten) for view, projection in enumerate(projections)]
-    terms = _minimise([scene for scene in scenes if len(scene.weight) > 100], len(seen_terms), progress)
+    with torch.device("cuda" if torch.cuda.is_available() else "cpu"):
+        scenes = [_scene(start, sitting, view, projection, unwhiten) for view, projection in enumerate(projections)]
+        terms = _minimise([scene for scene in scenes if len(scene.weight) > 100], len(seen_terms), progress)
     return Shape(start.model, stepped(start.model, start.estimate, unwhiten @ terms))
 
 
@@ -80,7 +81,7 @@ def _minimise(scenes: list[_Scene], term_count: int, progress: Progress) -> np.n
         for scene, trust in zip(scenes, trusts, strict=True):
             misses, appearance_cost = _redraw(scene, terms, trust)
             cost = cost + appearance_cost + PIXEL_WORTH * (scene.weight * torch.log1p(misses)).sum()
-        return cost.item(), torch.autograd.grad(cost, terms)[0].double().numpy()
+        return cost.item(), torch.autograd.grad(cost, terms)[0].double().cpu().numpy()
 
     # SciPy's, because torch's optimisers take seconds to import.
     return minimize(cost_and_slopes, np.zeros(term_count), jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x
@@ -114,19 +115,23 @@ def _scene(shape: Shape, sitting: Sitting, view: int, projection: Projection, un
     to_image = square_transform(camera.project(FACE_CENTRE_MM)[:2], IMAGE_MM * camera.px_per_mm, 0.0, IMAGE_PX)
     image_log = blurred(to_log(warp(sitting.portraits[view].photograph.pixels, to_image, IMAGE_PX)), IMAGE_BLUR_PX)
 
+    def on_samples(per_vertex: Tensor) -> Tensor:
+        corners = per_vertex[torch.tensor(anchors.vertices, dtype=torch.long)]
+        return torch.einsum("nc,nc...->n...", tensor(anchors.weights), corners)
+
     camera_columns, expression_columns, _ = view_columns(model, view)
     moves_mm = tensor(model.identity_mm) @ tensor(unwhiten[: model.identity_mm.shape[-1]])
     moves_mm += tensor(model.expression_mm) @ tensor(unwhiten[expression_columns])
     normals, normal_slopes = _normals_with_slopes(tensor(vertices_mm), moves_mm)
     at_px, by_point, by_camera = project_with_slopes(camera.warped(to_image), anchors.on(vertices_mm))
-    at_slopes = tensor(by_point) @ tensor(anchors.on(moves_mm.numpy())) + tensor(by_camera @ unwhiten[camera_columns])
+    at_slopes = tensor(by_point) @ on_samples(moves_mm) + tensor(by_camera @ unwhiten[camera_columns])
     modes_log = np.stack([resized(mode, SAMPLE_TEXELS)[used] for mode in np.moveaxis(skin.modes_log, -1, 0)], axis=-1)
     return _Scene(
         tensor(image_log).permute(2, 0, 1)[None],
         tensor((at_px + 0.5) * 2 / IMAGE_PX - 1),
         at_slopes * 2 / IMAGE_PX,
-        tensor(anchors.on(normals.numpy()) @ camera.rotation.T),
-        tensor(camera.rotation) @ tensor(anchors.on(normal_slopes.numpy())),
+        on_samples(normals) @ tensor(camera.rotation.T),
+        tensor(camera.rotation) @ on_samples(normal_slopes),
         tensor(resized(skin.mean_log, SAMPLE_TEXELS)[used]),
         torch.cat([torch.eye(3).expand(len(modes_log), 3, 3), tensor(modes_log)], dim=-1),
         tensor(weight[used]),
@@ -134,7 +139,7 @@ def _scene(shape: Shape, sitting: Sitting, view: int, projection: Projection, un
 
 
 def _normals_with_slopes(vertices_mm: Tensor, moves_mm: Tensor) -> tuple[Tensor, Tensor]:
-    triangles = torch.from_numpy(template().triangles).long()
+    triangles = torch.tensor(template().triangles, dtype=torch.long)
     a, b, c = triangles.T
     first, second = vertices_mm[b] - vertices_mm[a], vertices_mm[c] - vertices_mm[a]
     areas = torch.linalg.cross(first, second)

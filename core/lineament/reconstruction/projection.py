@@ -14,7 +14,7 @@ from lineament.head.camera import HEAD_CENTRE_MM, Camera
 from lineament.head.maps import blurred, ramp, sample
 from lineament.head.model import HeadModel
 from lineament.head.raster import rasterise, vertex_normals
-from lineament.head.template import MOUTH, SKIN, template
+from lineament.head.template import MOUTH, NECK_SLOPE, NECK_Y_MM, SKIN, template
 from lineament.head.texels import texels
 from lineament.reconstruction.fitting.fit import is_profile
 from lineament.reconstruction.fitting.landmarks import unbiased_landmarks_px
@@ -72,7 +72,8 @@ def project_photograph(
     )
     unlike_skin = np.zeros_like(weight)
     unlike_skin[neck] = 1 - silhouette.skin_likeness(texel_px[neck])
-    weight *= 1 - cv2.dilate(unlike_skin, np.ones((3, 3)))
+    above_cut_mm = coarse.template_mm[..., 1] - NECK_SLOPE * coarse.template_mm[..., 2] - NECK_Y_MM
+    weight *= (1 - cv2.dilate(unlike_skin, np.ones((3, 3)))) * ramp(above_cut_mm, 6, 22)
     weight = np.minimum(weight, ramp(blurred(weight, 1.5), 0.35, 0.95) + (coarse.parts != SKIN))
     return Projection(colour, weight.astype(np.float32), broad_facing, coarse.of(normals @ camera.rotation.T))
 

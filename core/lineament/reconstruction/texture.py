@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.arrays import Bools, Floats, Rgb
 from lineament.head.albedo import BLACK_LEVEL, MODE_TEXELS, AlbedoModel, albedo_model, fit_albedo, from_log, to_log
 from lineament.head.maps import blurred, fill_in, ramp, resized
 from lineament.head.paint import hair_strands, with_eyes_and_mouth
@@ -17,6 +17,7 @@ from lineament.reconstruction.projection import WEIGHT_TEXELS, Projection
 MOST_LIGHT_LOG = 0.45  # deeper shadow holds too little colour to lift
 USUAL_HAIR_RGB = (52, 41, 34)
 STRAND_GREY, STRAND_CONTRAST = 128, 0.13
+BALD_ROUGHNESS_LOG = 0.02
 SEAM_TEXELS = 2.0  # of MODE_TEXELS: how far the photograph's colour bleeds into the fill
 
 
@@ -68,7 +69,7 @@ def complete_texture(photographed: Rgb, weight: Floats) -> tuple[Rgb, Floats]:
     bare = known * (1 - grid.hair) * ramp(np.abs(misses_log).max(axis=-1), 0.4, 0.2)
     skin_log = change_log + _fill_both_sides(misses_log, bare)
 
-    hair_log = _hair_log(colour_log, known, misses_log)
+    hair_log = _hair_log(photographed, colour_log, known, misses_log)
     whole_log = mean_log + skin_log
     if hair_log is not None:
         whole_log = whole_log + grid.hair[..., None] * (hair_log - whole_log)
@@ -87,8 +88,8 @@ def complete_texture(photographed: Rgb, weight: Floats) -> tuple[Rgb, Floats]:
 def _scaled(colour: Rgb, gain_log: Floats) -> Rgb:
     """Adds a coarse map to the colour's logarithm."""
     gain = resized(np.exp(gain_log, dtype=np.float32), len(colour))
-    lifted = cv2.multiply(cv2.add(colour, (BLACK_LEVEL,) * 4, dtype=cv2.CV_32F), gain)  # type: ignore[call-overload]
-    return cv2.subtract(lifted, (BLACK_LEVEL,) * 4, dtype=cv2.CV_8U)  # type: ignore[call-overload]
+    gain *= colour + np.float32(BLACK_LEVEL)
+    return cv2.convertScaleAbs(np.maximum(gain, BLACK_LEVEL, out=gain), beta=-BLACK_LEVEL)
 
 
 def _fill_both_sides(values: Floats, known: Floats) -> Floats:
@@ -100,19 +101,24 @@ def _fill_both_sides(values: Floats, known: Floats) -> Floats:
     return fill_in((spread * known[..., None] + mirrored * borrowed[..., None]) / (total[..., None] + 1e-6), total)
 
 
-def _hair_log(colour_log: Floats, known: Floats, misses_log: Floats) -> Floats | None:
+def _hair_log(photographed: Rgb, colour_log: Floats, known: Floats, misses_log: Floats) -> Floats | None:
     """The colour of the hair, or None for a bald head. `misses_log` is the colour less that of the person's skin."""
     above_hairline_mm = np.where(known > 0.3, texels(MODE_TEXELS).above_hairline_mm, -np.inf)
     dark = misses_log.mean(axis=-1) < -0.3
-    like_skin = ~dark & (np.abs(misses_log[..., 0] - misses_log[..., 1]) < 0.07)
     crown, near_scalp = above_hairline_mm > 28, above_hairline_mm > -15
-    if crown.sum() > 30 and like_skin[crown].mean() > 0.6:
+    if crown.sum() > 25 and dark[crown].mean() < 0.3 and _roughness_log(photographed, crown) < BALD_ROUGHNESS_LOG:
         return None
     hair = near_scalp & dark if (near_scalp & dark).sum() > (crown & ~dark).sum() else crown
     if hair.sum() < 25:
         return to_log(np.array(USUAL_HAIR_RGB))
     # Texels at the hair's edge are part skin, so the darker ones are the purer.
     return np.percentile(colour_log[hair], 30, axis=0).astype(np.float32)
+
+
+def _roughness_log(photographed: Rgb, region: Bools) -> float:
+    """Fair hair has the colour of skin, but not its smoothness."""
+    green_log = to_log(resized(photographed[..., 1], 4 * MODE_TEXELS))
+    return float(np.median(np.abs(green_log - blurred(green_log, 1.2))[region.repeat(4, axis=0).repeat(4, axis=1)]))
 
 
 @cache
