@@ -13,6 +13,7 @@ from lineament.arrays import Floats, Ints, Rgb
 from lineament.errors import LineamentError
 
 UNMOVED = tuple(np.eye(4).ravel().tolist())
+FACING_CAMERA = np.diag([1.0, -1.0, -1.0])  # from the frame of `head.camera.Camera` to that of a depth camera
 _REDUCTIONS = {1: 0, 2: cv2.IMREAD_REDUCED_GRAYSCALE_2, 4: cv2.IMREAD_REDUCED_GRAYSCALE_4}
 
 

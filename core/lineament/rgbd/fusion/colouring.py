@@ -1,0 +1,63 @@
+"""Lays each camera's colour image on the head's texture map."""
+
+import cv2
+import numpy as np
+
+from lineament.arrays import Floats, Rgb
+from lineament.head.maps import blurred, ramp, resized, sample
+from lineament.head.raster import rasterise, vertex_normals
+from lineament.head.template import MOUTH, SKIN, template
+from lineament.head.texels import texels
+from lineament.reconstruction.projection import WEIGHT_TEXELS, Projection
+from lineament.rgbd.frames import moved, turned
+from lineament.rgbd.fusion.surface import Surface
+from lineament.rgbd.optics import project_all
+
+GRAZING, SQUARE_ON = 0.05, 0.3  # cosines between which a texel comes to be believed
+SHADOW_MM = 1.5  # the size of a pixel in the map of what hides what
+HOLE_MM = 14.0  # eyes, brows and shiny skin give no depth, but their colour is good
+IN_FRONT_MM = 25.0  # what is this far in front of the head is not part of it
+
+
+def project_view(surface: Surface, pose: Floats, vertices_mm: Floats, pixels: Rgb, size: int, weight_size: int = WEIGHT_TEXELS) -> Projection:
+    sensor, triangles, grid = surface.frame.sensor, template().triangles, texels(weight_size)
+    lens, to_colour = sensor.colour.scaled(pixels.shape[1] / sensor.colour.width), sensor.to_colour @ pose
+    points_mm = moved(vertices_mm, to_colour)
+    points_px, normals = lens.project(points_mm), turned(vertex_normals(vertices_mm, triangles), to_colour)
+    cosines = -np.einsum("na,na->n", normals, points_mm) / np.linalg.norm(points_mm, axis=1)
+
+    shadow = points_px.copy()
+    shadow[:, :2] = (shadow[:, :2] - shadow[:, :2].min(axis=0)) * (np.median(shadow[:, 2]) / lens.fx / SHADOW_MM)
+    nearest_mm = rasterise(shadow, triangles, tuple(np.minimum(shadow[:, :2].max(axis=0), 400).astype(int) + 2)).depth
+    in_frame = np.minimum(points_px[:, :2], np.subtract([lens.width, lens.height], points_px[:, :2])).min(axis=1) > 1
+    at, facing = grid.of(shadow), grid.of((cosines * in_frame)[:, None])[..., 0]
+    facing[grid.parts == MOUTH] = max(-to_colour[2, 2], 0)
+    facing = np.where(grid.parts == SKIN, blurred(facing, len(facing) / 100), facing)
+    behind_mm = at[..., 2] - sample(np.minimum(nearest_mm, 1e5), at)
+    weight = ramp(behind_mm, 7, 4) * ramp(facing, GRAZING, SQUARE_ON)
+    weight *= _on_person(surface, grid.of(project_all(moved(vertices_mm, pose), surface.terms)))
+    weight = np.minimum(weight, ramp(blurred(weight, len(weight) / 200), 0.3, 0.9) + (grid.parts != SKIN))
+    colour = sample(pixels, texels(size).of(points_px[:, :2]))
+    return Projection(colour, weight.astype(np.float32), facing, grid.of(normals * np.float32([1, -1, -1])))
+
+
+def mixed_quickly(projections: list[Projection], unseen_rgb: tuple[int, int, int]) -> tuple[Rgb, Floats]:
+    """For the live view: a weighted mean, with the light left in."""
+    says = [(each.weight * (0.02 + np.maximum(each.facing, 0)) ** 3 + 1e-9).astype(np.float32) for each in projections]
+    colour, total = projections[0].colour, says[0]
+    size = len(colour)
+    for projection, say in zip(projections[1:], says[1:], strict=True):
+        share = resized(say / (total + say), size)
+        colour, total = cv2.blendLinear(projection.colour, colour, share, 1 - share), total + say
+    seen = resized(np.max([projection.weight for projection in projections], axis=0), size)
+    return cv2.blendLinear(colour, np.full_like(colour, unseen_rgb), seen, 1 - seen), seen
+
+
+def _on_person(surface: Surface, texel_px: Floats) -> Floats:
+    """0 on the wall, close to it, and behind a hand."""
+    across = round(HOLE_MM / surface.pixel_mm) | 1
+    person = cv2.morphologyEx(surface.valid.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((across, across), np.uint8))
+    margin_mm = cv2.distanceTransform(person, cv2.DIST_L2, 3) * np.float32(surface.pixel_mm)
+    depth_mm = np.where(surface.valid, surface.points_mm[..., 2], np.float32(1e4))
+    clear = ramp(texel_px[..., 2] - sample(depth_mm, texel_px), IN_FRONT_MM, IN_FRONT_MM - 10)
+    return ramp(sample(margin_mm, texel_px, cv2.BORDER_CONSTANT), 0, 1.5) * clear

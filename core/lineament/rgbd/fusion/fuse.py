@@ -1,0 +1,69 @@
+"""Fuses depth views of one head, given no poses."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lineament.arrays import Floats
+from lineament.errors import LineamentError
+from lineament.head.albedo import albedo_model
+from lineament.head.head import Head
+from lineament.head.model import head_model
+from lineament.head.template import template
+from lineament.models.store import ensure_models
+from lineament.progress import SILENT, Progress
+from lineament.reconstruction.texture import blend_photographs, complete_texture
+from lineament.rgbd.capture import Capture
+from lineament.rgbd.frames import Frame
+from lineament.rgbd.fusion.colouring import project_view
+from lineament.rgbd.fusion.joint import LEAST_OVERLAP, Fit, overlap_terms, refine
+from lineament.rgbd.fusion.locate import Find, angles_of, locate_head
+from lineament.rgbd.fusion.moulding import BROAD, MIDDLE, finely_moulded, measured_share, moulded
+from lineament.rgbd.fusion.surface import Surface, surface_around
+from lineament.rgbd.sources.feeds import MOST_CAMERAS
+
+TEXELS = 512
+MOST_SEAM_MM = 99
+
+
+def fuse(frames: Sequence[Frame], progress: Progress = SILENT) -> Capture:
+    return fuse_located(frames, locate_heads(frames, progress.part(0, 0.3)), progress.part(0.3, 1))
+
+
+def locate_heads(frames: Sequence[Frame], progress: Progress = SILENT) -> list[Find]:
+    if not 1 <= len(frames) <= MOST_CAMERAS:
+        raise LineamentError(f"A head is fused from 1 to {MOST_CAMERAS} views; {len(frames)} were given.")
+    ensure_models(progress.part(0, 0.5))
+    return [locate_head(frame) for frame in progress.part(0.5, 1).each(frames, "Finding the head")]
+
+
+def fuse_located(frames: Sequence[Frame], finds: Sequence[Find], progress: Progress = SILENT) -> Capture:
+    order = np.argsort([abs(angles_of(find.pose).yaw_deg) for find in finds]).tolist()
+    frames, finds = [frames[at] for at in order], [finds[at] for at in order]
+    progress.report(0, "Bringing the views together")
+    surfaces = [surface_around(frame, find.centre_mm) for frame, find in zip(frames, finds, strict=True)]
+    fit = refine(surfaces, Fit.starting([find.pose for find in finds]))
+    seam_mm = _seam_mm(surfaces, fit.poses)
+    progress.report(0.5, "Merging the views")
+    vertices_mm, mesh = moulded(surfaces, fit.poses, fit.vertices_mm, (BROAD, MIDDLE)), template()
+    projections = [
+        project_view(surface, pose, vertices_mm, surface.frame.pixels(), TEXELS)
+        for surface, pose in zip(surfaces, fit.poses, strict=True)
+    ]
+    texture, seen = complete_texture(*blend_photographs(albedo_model(), projections))
+    photographed_mm, expression_mm = finely_moulded(surfaces, fit.poses, vertices_mm), fit.expression_mm
+    head = Head(
+        vertices_mm=photographed_mm - np.r_[expression_mm, expression_mm[mesh.edges].mean(axis=1)],
+        triangles=mesh.fine_triangles,
+        corner_uv=mesh.fine_corner_uv,
+        texture=texture,
+        seen=seen,
+        photographed_mm=photographed_mm,
+        landmarks_mm=head_model().landmarker.anchors.on(photographed_mm),
+    )
+    return Capture(tuple(frames), fit.poses, head, measured_share(surfaces, fit.poses, vertices_mm)[0], seam_mm)
+
+
+def _seam_mm(surfaces: Sequence[Surface], poses: Floats) -> float | None:
+    gaps_mm = overlap_terms(surfaces, poses, 3.0).gaps_mm if len(surfaces) > 1 else np.zeros(0)
+    return float(np.median(np.abs(gaps_mm))) if len(gaps_mm) >= LEAST_OVERLAP else None
