@@ -23,6 +23,7 @@ DETECTOR_SAY = 2.5  # the weight of its log odds beside the verifier's
 # A tight crop offers one chance of a false alarm and a frame offers thousands, so a crop needs less evidence.
 LEAST_LOG_ODDS_IN_CROP, LEAST_LOG_ODDS_IN_FRAME = 2.0, 5.0
 LARGEST_CROP_PX = 256
+SHARP_SIDE_PX, SURE_SCORE = 80.0, 0.7  # above this size the landmarker's doubt counts, unless the detector is sure
 
 
 def find_faces(pixels: Rgb, progress: Progress = SILENT) -> list[Face]:
@@ -115,5 +116,7 @@ def _describe(pixels: Rgb, proposal: Proposal) -> Face | None:
     points, presence = place_landmarks(pixels, proposal)
     settled = Proposal(points[:, :2].mean(0), float(np.ptp(points[:, :2], axis=0).max()), 0.0, presence)
     if not (overlap(proposal, settled) and 0.5 < settled.side_px / proposal.side_px < 2):
+        return None
+    if presence < 0.5 and settled.side_px > SHARP_SIDE_PX and proposal.score < SURE_SCORE:
         return None
     return Face(points[:, :2], pose_from(points), measure_quality(pixels, points), proposal.score)

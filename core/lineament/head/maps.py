@@ -16,8 +16,13 @@ def sample(image: np.ndarray, points_px: Floats, border: int = cv2.BORDER_REPLIC
         grid = flat.reshape(*points_px.shape[:2], 2)
     else:
         grid = np.r_[flat, np.zeros((REMAP_ROW - count % REMAP_ROW, 2), np.float32)].reshape(-1, REMAP_ROW, 2)
-    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=border)  # type: ignore[call-overload]
+    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=border)
     return values.reshape(-1, *image.shape[2:])[:count].reshape(*points_px.shape[:-1], *image.shape[2:])
+
+
+def pixel_grid(size_px: int) -> Floats:
+    """Each pixel's own x and y."""
+    return np.dstack(np.meshgrid(*[np.arange(size_px, dtype=np.float32)] * 2))
 
 
 def resized(image: np.ndarray, size_px: int) -> np.ndarray:

@@ -24,7 +24,7 @@ class Light:
 
     def shading(self, normals: Floats) -> Floats:
         """The factor on sRGB values for unit normals in the camera's frame."""
-        facing = np.maximum(normals @ (np.float32(self.direction) / np.linalg.norm(self.direction)), 0)
+        facing = np.maximum(normals @ (np.array(self.direction, np.float32) / np.linalg.norm(self.direction)), 0)
         return (self.ambient + (1 - self.ambient) * 1.2 * facing) ** (1 / GAMMA)
 
 
@@ -67,4 +67,4 @@ def render_over(head: Head, camera: Camera, background: Rgb, light: Light | None
 def _look_up(texture: np.ndarray, uv: Floats, camera: Camera) -> np.ndarray:
     while len(texture) > 2 * FACE_MM_ACROSS_TEXTURE * camera.px_per_mm and len(texture) > 32:
         texture = cv2.resize(texture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return cv2.remap(texture, uv * len(texture) - 0.5, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    return cv2.remap(texture, uv * len(texture) - 0.5, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

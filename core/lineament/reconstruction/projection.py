@@ -11,7 +11,7 @@ from lineament.face.crop import square_transform, warp
 from lineament.face.face import Portrait
 from lineament.face.silhouette import Silhouette
 from lineament.head.camera import HEAD_CENTRE_MM, Camera
-from lineament.head.maps import blurred, ramp, sample
+from lineament.head.maps import blurred, pixel_grid, ramp, sample
 from lineament.head.model import HeadModel
 from lineament.head.raster import rasterise, vertex_normals
 from lineament.head.template import MOUTH, NECK_SLOPE, NECK_Y_MM, SKIN, template
@@ -83,7 +83,7 @@ def _on_person(texel_px: Floats, camera: Camera, silhouette: Silhouette, portrai
     size = 192
     to_grid = square_transform(camera.project(HEAD_CENTRE_MM)[:2], FIELD_MM * camera.px_per_mm, 0.0, size)
     to_image = cv2.invertAffineTransform(to_grid).astype(np.float32)
-    grid_px = cv2.transform(np.dstack(np.mgrid[:size, :size][::-1]).astype(np.float32), to_image)
+    grid_px = cv2.transform(pixel_grid(size), to_image)
     person = (silhouette.inside(grid_px)[0] > 0.6).astype(np.uint8)
     # The segmenter can fail on a tight crop, but the middle of the face is the person.
     landmarks = cv2.transform(portrait.face.landmarks_px[None], to_grid)[0]

@@ -26,7 +26,7 @@ UPPER_LID = [133, 173, 157, 158, 159, 160, 161, 246, 33]
 
 def invent_person(seed: int, expression: Floats | None = None) -> Head:
     rng, model, mesh = np.random.default_rng(seed), head_model(), template()
-    identity = VARIETY * rng.standard_normal(model.identity_mm.shape[-1])
+    identity = rng.normal(0, VARIETY, (model.identity_mm.shape[-1],))
     texture, grid = _invent_texture(rng), texels(TEXELS)
     hair_mm = HAIR_DEPTH_MM * ramp(sample(grid.above_hairline_mm, vertex_uv() * TEXELS), -2, 25)[:, None]
     hair_mm = hair_mm * vertex_normals(model.mean_mm, mesh.triangles)
@@ -53,8 +53,8 @@ def _invent_texture(rng: np.random.Generator) -> Rgb:
     flush, moles = 0.008 * noise(rng, TEXELS, (12, 12)), ramp(noise(rng, TEXELS, (1.8, 1.8)), 3.3, 4.2)
     colour_log += (
         pores[..., None]
-        + flush[..., None] * np.float32([0.2, -1, -1])
-        - moles[..., None] * np.float32([0.3, 0.42, 0.46])
+        + flush[..., None] * np.array([0.2, -1, -1], np.float32)
+        - moles[..., None] * np.array([0.3, 0.42, 0.46], np.float32)
     )
     hair_amount = ramp(grid.above_hairline_mm + 3.5 * hair_strands(TEXELS), -5, 6) * (grid.parts == SKIN)
     colour_log += hair_amount[..., None] * (hair_log + 0.2 * hair_strands(TEXELS)[..., None] - colour_log)
@@ -81,7 +81,7 @@ def _brows_and_lashes(rng: np.random.Generator) -> Floats:
             tip = root - rng.uniform(5, 11) * np.array([np.cos(slope), np.sin(slope)])
             cv2.line(
                 strokes,
-                *(tuple(np.int32(end * 16)) for end in (root, tip)),
+                *((end * 16).astype(int).tolist() for end in (root, tip)),
                 (int(rng.uniform(90, 220)),),
                 1,
                 cv2.LINE_AA,

@@ -39,7 +39,7 @@ def photograph_person(
 def draw_person(head: Head, camera: Camera, background: Rgb, light: Light) -> Rgb:
     """The head on clothed shoulders."""
     picture, size_px = render_over(head, camera, background, light), background.shape[1::-1]
-    shirt_mm, triangles = _shirt(head)
+    shirt_mm, triangles = shirt_of(head)
     shirt = rasterise(camera.project(shirt_mm), triangles, size_px)
     in_front = shirt.depth < rasterise(camera.project(head.photographed_mm), head.triangles, size_px).depth
     shading = light.shading(vertex_normals(shirt_mm, triangles) @ camera.rotation.T) ** 2
@@ -48,7 +48,7 @@ def draw_person(head: Head, camera: Camera, background: Rgb, light: Light) -> Rg
     return (picture + alpha * (cloth - picture)).astype(np.uint8)
 
 
-def _shirt(head: Head) -> tuple[Floats, Ints]:
+def shirt_of(head: Head) -> tuple[Floats, Ints]:
     _, y_mm, z_mm = template().vertices_mm.T
     rim_mm = head.vertices_mm[np.flatnonzero(np.abs(y_mm - NECK_Y_MM - NECK_SLOPE * z_mm) < 0.01)]
     centre_mm = (rim_mm.min(axis=0) + rim_mm.max(axis=0)) / 2

@@ -88,7 +88,7 @@ def _track(first: Floats, second: Floats, start_px: Floats) -> tuple[Floats, Flo
     window = np.moveaxis(np.mgrid[:WINDOW_PX, :WINDOW_PX], 0, -1).reshape(-1, 2) - WINDOW_PX // 2
     before, after = sample(first, start_px[:, None] + window), sample(second, end_px[:, None] + window)
     correlation = (before * after).sum(1) / np.sqrt((before**2).sum(1) * (after**2).sum(1) + 1e-6)
-    slopes = sample(np.dstack(np.gradient(first)[::-1]), start_px[:, None] + window)
+    slopes = sample(np.dstack(list(np.gradient(first))[::-1]), start_px[:, None] + window)
     energies, axes = np.linalg.eigh(slopes.swapaxes(1, 2) @ slopes)
     trust = ramp(correlation, LEAST_CORRELATION, 0.8) * found[:, 0]
     return end_px, (axes * (trust[:, None] * energies / (energies[:, 1:] + 1e-6))[:, None]).swapaxes(1, 2)

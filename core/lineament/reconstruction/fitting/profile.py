@@ -7,7 +7,7 @@ from lineament.arrays import Floats
 from lineament.face.face import Face, Pose
 from lineament.face.silhouette import CROP_PX, Silhouette
 from lineament.head.camera import Camera, rotation_of
-from lineament.head.maps import sample
+from lineament.head.maps import pixel_grid, sample
 from lineament.head.template import template
 from lineament.reconstruction.fitting.outline import outline_vertices
 from lineament.reconstruction.fitting.solver import USUAL_NEARNESS
@@ -33,7 +33,7 @@ def profile_camera(vertices_mm: Floats, face: Face, silhouette: Silhouette) -> C
     # The grid is the silhouette's crop without its roll, which the landmarker also misreads.
     grid_px_per_px, centre_px = np.hypot(*silhouette.to_crop[0, :2]), face.landmarks_px.mean(axis=0)
     to_image = np.c_[np.eye(2) / grid_px_per_px, centre_px - CROP_PX / 2 / grid_px_per_px]
-    inside = silhouette.inside(np.dstack(np.mgrid[:CROP_PX, :CROP_PX][::-1]) / grid_px_per_px + to_image[:, 2])[0] > 0.5
+    inside = silhouette.inside(pixel_grid(CROP_PX) / grid_px_per_px + to_image[:, 2])[0] > 0.5
     edge = inside & ~cv2.erode(inside.astype(np.uint8), np.ones((3, 3))).astype(bool)
     px_per_mm = np.ptp(face.landmarks_px[:, 1]) * grid_px_per_px / LANDMARK_HEIGHT_MM
     gaps_px = cv2.distanceTransform((~edge).astype(np.uint8), cv2.DIST_L2, 3)

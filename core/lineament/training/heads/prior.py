@@ -10,7 +10,7 @@ from lineament.head.deformation import with_deformation
 from lineament.head.model import MODEL_FILE, read_head_model, write_head_model
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.fitting.fit import fit_head
-from lineament.reconstruction.projection import project_photograph
+from lineament.reconstruction.shape import Shape
 from lineament.training.heads.london import NEUTRAL_VIEWS, SMILING_VIEWS, london_people, london_sitting
 from lineament.training.heads.refine import Person, in_studio, refine_model
 from lineament.training.heads.scan_prior import scan_prior
@@ -26,13 +26,7 @@ def train_head_prior(data: Path, out: Path, progress: Progress = SILENT) -> None
     model, projections = with_deformation(read_head_model(out / MODEL_FILE.name)), []
     for person in progress.part(0.8, 1).each(people, "Learning the colours of skin"):
         sitting = in_studio(person.neutral)
-        estimate = fit_head(model, sitting)
-        projections.append(
-            [
-                project_photograph(model, model.vertices(estimate.identity, view.expression), view, *seen, MEAN_TEXELS)
-                for view, *seen in zip(estimate.views, sitting.portraits, sitting.silhouettes, strict=True)
-            ]
-        )
+        projections.append(Shape(model, fit_head(model, sitting)).projections(sitting, MEAN_TEXELS))
     learn_albedo(projections, np.array([person.weight for person in people]), out / ALBEDO_FILE.name)
 
 

@@ -35,8 +35,8 @@ def fit_network(examples: Sequence[Example], path: Path, progress: Progress, ste
         *(torch.from_numpy(_mirror_map(modes)) for modes in (model.identity_mm, model.expression_mm))
     )
     metric = torch.block_diag(_metric(model.identity_mm), EXPRESSION_SAY * _metric(model.expression_mm))
-    network = new_network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    torch.nn.init.zeros_(network[-1].weight)
+    network = new_network().to(memory_format=torch.channels_last)
+    torch.nn.init.zeros_(next(network[-1].parameters()))
     groups = [{"params": network[:-1].parameters()}, {"params": network[-1].parameters()}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [LEARNING_RATE, LEARNING_RATE / 8], steps, pct_start=0.08)
@@ -46,7 +46,7 @@ def fit_network(examples: Sequence[Example], path: Path, progress: Progress, ste
             [_disturbed(examples[index].crop, flip, rng) for index, flip in zip(chosen, flips, strict=True)]
         )
         wanted = torch.from_numpy(labels[chosen])
-        wanted[flips] = wanted[flips] @ mirror.T
+        wanted = torch.where(torch.from_numpy(flips)[:, None], wanted @ mirror.T, wanted)
         misses = network(network_input(crops)) - wanted
         loss = ((misses @ metric) * misses).sum(dim=1).sqrt().mean()
         optimiser.zero_grad()

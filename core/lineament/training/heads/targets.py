@@ -32,7 +32,7 @@ def face_importance() -> Floats:
 
 
 def mirrored(moves_mm: Floats) -> Floats:
-    return (moves_mm[template().mirror].T * np.float32([-1, 1, 1])[:, None]).T
+    return (moves_mm[template().mirror].T * np.array([-1, 1, 1], np.float32)[:, None]).T
 
 
 def principal_modes(columns_mm: Floats, count: int) -> Floats:
