@@ -17,9 +17,10 @@ CROP_PX, CROP_MM = 400, 250.0
 FACE_CENTRE_MM = np.array([0.0, -35.0, -15.0])
 WINDOW_PX = 13
 SEARCH_PX = (7, 2)  # across and down
-POOL = 1.8
-NEAR = 0.3
-FINE_PX, SPECK_PX, BROAD_PX, NOISE_LOG = 0.75, 9, 3.5, 0.003
+SEARCH_CELL_PX, SEARCH_SIGMA_CELLS = 4, 1.8
+FAR_SHIFT_COST = 0.3
+FINE_PX, SPECK_PX, BROAD_PX = 0.75, 9, 3.5
+NOISE_LOG = 0.003
 LEAST_CORRELATION = 0.4
 LEAST_FACING = 0.3
 BEST_SD_MM = 0.45  # neighbouring windows overlap, so each is worth less than its own accuracy
@@ -99,13 +100,9 @@ def _search(first: Floats, second: Floats, start_px: Floats) -> Floats:
     across, down = SEARCH_PX
     shifts = np.mgrid[-across : across + 1, -down : down + 1].reshape(2, -1).T
     padded = np.pad(second, ((down, down), (across, across)))
-    cells = (start_px[:, ::-1] / 4).astype(int).clip(0, CROP_PX // 4 - 1).T
-    agreement = [
-        blurred(
-            resized(first * padded[down + dy : down + dy + CROP_PX, across + dx : across + dx + CROP_PX], CROP_PX // 4),
-            POOL,
-        )[*cells]
-        for dx, dy in shifts
-    ]
-    nearness = np.exp(-((shifts / [across, down]) ** 2).sum(axis=1) * NEAR)
+    cell_count = CROP_PX // SEARCH_CELL_PX
+    rows, columns = (start_px[:, ::-1] / SEARCH_CELL_PX).astype(int).clip(0, cell_count - 1).T
+    products = (first * padded[down + dy :, across + dx :][:CROP_PX, :CROP_PX] for dx, dy in shifts)
+    agreement = [blurred(resized(product, cell_count), SEARCH_SIGMA_CELLS)[rows, columns] for product in products]
+    nearness = np.exp(-((shifts / [across, down]) ** 2).sum(axis=1) * FAR_SHIFT_COST)
     return (start_px + shifts[np.argmax(agreement * nearness[:, None], axis=0)]).astype(np.float32)
