@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 from lineament_app.dialogs.settings import SettingsDialog
 from lineament_app.menus import Menus
 from lineament_app.pages.audit import AuditPage
+from lineament_app.pages.capture.page import CapturePage
 from lineament_app.pages.evidence import EvidencePage
 from lineament_app.pages.examination import ExaminationPage
 from lineament_app.pages.page import Page
@@ -26,7 +27,7 @@ from lineament_app.workbench import Workbench
 GROUPS: dict[str, tuple[type[Page], ...]] = {
     "": (StartPage,),
     "Case": (EvidencePage, ReconstructionsPage, ExaminationPage, ScoresPage, ReportPage, AuditPage),
-    "Laboratory": (ValidationPage,),
+    "Laboratory": (CapturePage, ValidationPage),
 }
 PAGES = {page.title: page for group in GROUPS.values() for page in group}
 

@@ -14,6 +14,7 @@ from lineament.case.worksheet import Findings
 from lineament.face.face import Face
 from lineament.progress import Progress
 from lineament.report.laboratory import Laboratory, load_laboratory
+from lineament.rgbd.capture import Capture
 from lineament.validation.summary import ValidationSummary
 from lineament_app.adjustments import Adjustment
 from lineament_app.jobs import Jobs, Lane
@@ -39,6 +40,8 @@ class Workbench(QObject):
         self.preferences, self.laboratory = load_preferences(), Laboratory()
         self.session: Session | None = None
         self.validation: ValidationSummary | None = None  # the latest run's, for the Validation page
+        self.capture: Capture | None = None  # the Capture page's latest, which outlives that page and the case
+        self.capture_source = ""
         self._cases: list[Case] = []  # every one that a worker opened, so that none is left open at the end
         self.jobs.changed.connect(self.reload)
         self.jobs.failed.connect(lambda message: self.said.emit(message, "error"))

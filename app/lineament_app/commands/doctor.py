@@ -1,4 +1,4 @@
-"""Check this computer: the libraries, the models, the display and OpenGL."""
+"""Check this computer: the libraries, the models, the display, OpenGL and any Kinect rig."""
 
 import platform
 import re
@@ -29,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, progress: Progress) -> int:
+    from lineament.rgbd.sources.checks import kinect_findings
     from lineament_app.launch import has_display
 
     findings = {"Lineament": ("ok", f"{__version__} on Python {platform.python_version()}, {platform.platform()}")}
@@ -39,6 +40,7 @@ def run(arguments: Namespace, progress: Progress) -> int:
     if missing := _missing_libraries():
         advice = f"the window needs {', '.join(missing)}. On Debian or Ubuntu: {DEBIAN_LINE}"
         findings["System"] = "FAULT" if findings["Window"][0] == "FAULT" else "note", advice
+    findings |= kinect_findings(findings["3D views"][1])
     progress.report(1, "")
     for name, (state, details) in findings.items():
         print(f"{name:<11}{state:<7}{details}")

@@ -20,3 +20,14 @@ class Capture:
     @property
     def simulated(self) -> bool:
         return any(frame.sensor.simulated for frame in self.frames)
+
+    @property
+    def meeting(self) -> str:
+        if len(self.frames) == 1:
+            return "One view"
+        seam = "do not overlap" if self.seam_mm is None else f"meet within {self.seam_mm:.1f} mm"
+        return f"{len(self.frames)} views that {seam}"
+
+    @property
+    def summary(self) -> str:
+        return f"{self.meeting}; {self.coverage:.0%} of the face was measured."

@@ -14,9 +14,10 @@ from lineament.head.head import Head
 from lineament.head.model import head_model
 from lineament.head.template import template
 from lineament.rgbd.frames import Frame, moved
+from lineament.rgbd.fusion.angles import angles_of
 from lineament.rgbd.fusion.colouring import mixed_quickly, project_view
 from lineament.rgbd.fusion.joint import Fit, refine
-from lineament.rgbd.fusion.locate import LEAST_FIT, NoHead, angles_of, follow_head, locate_head
+from lineament.rgbd.fusion.locate import LEAST_FIT, NoHead, follow_head, locate_head
 from lineament.rgbd.fusion.moulding import BROAD, measured_share, moulded
 from lineament.rgbd.fusion.surface import Surface, surface_around
 from lineament.rgbd.rig import RATE_WINDOW, Moment, Rig, rate_hz
@@ -29,9 +30,10 @@ KINECT_RANGE_MM, OTHER_RANGE_MM = (550.0, 1100.0), (200.0, 1100.0)  # beyond the
 GOOD_COVERAGE = 0.85
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sighting:
-    distance_mm: float
+    centre_mm: Floats  # of the head, in the camera's frame
+    distance_mm: float  # to the eyes
     yaw_deg: float
 
 
@@ -94,6 +96,7 @@ class LiveFusion:
 
     def __init__(self, rig: Rig) -> None:
         self.glimpse: Glimpse | None = None
+        self.paused = False
         self._updates_s: deque[float] = deque(maxlen=RATE_WINDOW // 2)
         self._rig, self._stop = rig, Event()
         self._thread = Thread(target=self._run, name="lineament-live-fusion")
@@ -110,8 +113,10 @@ class LiveFusion:
     def _run(self) -> None:
         tracker, last, due_s = Tracker(), None, 0.0
         while not self._stop.wait(max(due_s - time.monotonic(), 0)):
-            if moment := self._rig.next_moment(last, 0.1):
-                last, due_s = moment, time.monotonic() + 1 / MOST_RATE_HZ
+            moment = None if self.paused else self._rig.next_moment(last, 0.1)
+            due_s = time.monotonic() + 1 / MOST_RATE_HZ
+            if moment:
+                last = moment
                 try:
                     self.glimpse = tracker.update(moment)
                 except LineamentError as error:  # one damaged frame
@@ -142,7 +147,7 @@ def advise(moment: Moment, sightings: tuple[Sighting | None, ...], coverage: flo
 
 
 def _sighting(pose: Floats) -> Sighting:
-    return Sighting(float(np.linalg.norm(pose[:3, 3])), angles_of(pose).yaw_deg)
+    return Sighting(moved(HEAD_CENTRE_MM, pose), float(np.linalg.norm(pose[:3, 3])), angles_of(pose).yaw_deg)
 
 
 def _preview_pixels(frame: Frame) -> np.ndarray:

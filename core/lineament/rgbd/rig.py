@@ -3,6 +3,7 @@
 import re
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Queue
@@ -48,7 +49,9 @@ def rate_hz(arrivals_s: deque[float]) -> float:
 class Rig:
     """Safe to read from any thread. A camera that fails leaves the others running, and the last moment in place."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, on_frame: Callable[[int, Frame], object] = lambda camera, frame: None) -> None:
+        """`on_frame` runs on the camera's thread, so it must be quicker than the camera."""
+        self._on_frame = on_frame
         self.source, self.cameras = source, [CameraState(feed) for feed in source.feeds]
         self.moment: Moment | None = None
         self.recording_fault = ""
@@ -57,7 +60,9 @@ class Rig:
         self._changed, self._stop = Condition(), Event()
         self._to_record: Queue[tuple[int, Frame, int] | None] | None = None
         self._writer: Thread | None = None
-        self._threads = [Thread(target=self._drain, args=(at,), name="lineament-camera") for at in range(len(source.feeds))]
+        self._threads = [
+            Thread(target=self._drain, args=(at,), name="lineament-camera") for at in range(len(source.feeds))
+        ]
         for thread in self._threads:
             thread.start()
 
@@ -89,13 +94,17 @@ class Rig:
         """Into a new folder, one file for each camera."""
         from lineament.rgbd.sources.recording import Recorder
 
+        if self._stop.is_set():
+            raise LineamentError("The cameras have stopped, so there is nothing to record.")
         self.stop_recording()
         try:
             folder.mkdir(mode=0o700)
         except OSError as error:
             raise LineamentError(f"{folder}: cannot be created: {error.strerror}.") from error
         names = [re.sub(r"[^\w-]", "_", feed.sensor.serial) for feed in self.source.feeds]
-        recorders = [Recorder(folder / f"{name}.mkv", feed) for name, feed in zip(names, self.source.feeds, strict=True)]
+        recorders = [
+            Recorder(folder / f"{name}.mkv", feed) for name, feed in zip(names, self.source.feeds, strict=True)
+        ]
         self.recording_fault, self._to_record = "", Queue()
         self._writer = Thread(target=self._write, args=(self._to_record, recorders), name="lineament-recorder")
         self._writer.start()
@@ -134,6 +143,7 @@ class Rig:
                         self._end_recording("Recording stopped: the disk is too slow. What was written is kept.")
                     if self._to_record:
                         self._to_record.put((at, frame, self._synchroniser.shared_time_us(at, frame)))
+                self._on_frame(at, frame)
         except (LineamentError, OSError) as error:
             camera.fault = str(error)
         finally:

@@ -42,7 +42,9 @@ class Synchroniser:
         if max(map(_size, gaps_us)) > self._tolerance_us:
             return None
         self.skew_us = max(gaps_us)[0] - min(gaps_us)[0]
-        taken = [[queue.popleft() for _ in range(at + 1)] for queue, (_, at) in zip(self._waiting, gaps_us, strict=True)]
+        taken = [
+            [queue.popleft() for _ in range(at + 1)] for queue, (_, at) in zip(self._waiting, gaps_us, strict=True)
+        ]
         return tuple(frames[-1] for frames in taken)
 
 

@@ -63,7 +63,9 @@ class SimulatedKinect:
         lit = replace(light, direction=tuple(rotation @ light.direction))
         return Frame(self.sensor, self._depth(head, to_depth, rng), self._colour(head, rotation, distance_mm, lit, rng))
 
-    def _colour(self, head: Head, rotation: Floats, distance_mm: float, light: Light, rng: np.random.Generator) -> bytes:
+    def _colour(
+        self, head: Head, rotation: Floats, distance_mm: float, light: Light, rng: np.random.Generator
+    ) -> bytes:
         lens = self.sensor.colour
         px_per_mm, (side_mm, above_mm, below_mm) = lens.fx / distance_mm, FIELD_MM
         left, top = np.maximum([lens.cx - side_mm * px_per_mm, lens.cy - above_mm * px_per_mm], 0).astype(int)
@@ -107,9 +109,7 @@ def seated(head: Head, off_centre_mm: Floats | float = 0.0) -> Head:
     return replace(head, vertices_mm=head.vertices_mm + shift_mm, photographed_mm=head.photographed_mm + shift_mm)
 
 
-def film_views(
-    head: Head, yaws_deg: Sequence[float], seed: int = 0, light: Light = STUDIO_LIGHT
-) -> list[Frame]:
+def film_views(head: Head, yaws_deg: Sequence[float], seed: int = 0, light: Light = STUDIO_LIGHT) -> list[Frame]:
     """One frame from a camera at each of these angles, of a person who sits only roughly in the middle."""
     rng = np.random.default_rng(seed)
     head, turn_deg = seated(head, rng.normal(0, 15, 3)), rng.normal(0, 3)

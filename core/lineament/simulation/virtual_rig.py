@@ -34,7 +34,10 @@ def virtual_rig(person: int = 1, yaws_deg: Sequence[float] = YAWS_DEG, progress:
     kinects = [SimulatedKinect.numbered(number) for number, _ in enumerate(yaws_deg, 1)]
     sways_deg = np.outer(np.cos(np.linspace(0, np.pi, POSES)), SWAY_DEG).tolist()
     moments = [
-        [k.film(head, Pose(yaw + turn, 4 + nod), DISTANCE_MM, light, rng) for k, yaw in zip(kinects, yaws_deg, strict=True)]
+        [
+            k.film(head, Pose(yaw + turn, 4 + nod), DISTANCE_MM, light, rng)
+            for k, yaw in zip(kinects, yaws_deg, strict=True)
+        ]
         for turn, nod in progress.part(0.1, 1).each(sways_deg, "Filming an invented person")
     ]
     began_s = time.monotonic()
@@ -50,10 +53,14 @@ def virtual_rig(person: int = 1, yaws_deg: Sequence[float] = YAWS_DEG, progress:
     return Source(f"Virtual rig, invented person {person}", tuple(feeds), live=True)
 
 
-def _play(film: Sequence[Frame], began_s: float, offset_us: int, rng: np.random.Generator, stop: Event) -> Iterator[Frame]:
+def _play(
+    film: Sequence[Frame], began_s: float, offset_us: int, rng: np.random.Generator, stop: Event
+) -> Iterator[Frame]:
     loop, first_us = [*film, *reversed(film)], 1_000_000 + offset_us
     frames = (
-        replace(loop[at // FRAMES_PER_POSE % len(loop)], time_us=first_us + at * PERIOD_US + int(rng.normal(0, JITTER_US)))
+        replace(
+            loop[at // FRAMES_PER_POSE % len(loop)], time_us=first_us + at * PERIOD_US + int(rng.normal(0, JITTER_US))
+        )
         for at in count()
         if rng.random() > DROPPED_SHARE
     )

@@ -6,20 +6,23 @@ import numpy as np
 from lineament.arrays import Floats, Rgb
 from lineament.head.maps import blurred, ramp, resized, sample
 from lineament.head.raster import rasterise, vertex_normals
-from lineament.head.template import MOUTH, SKIN, template
+from lineament.head.template import MOUTH, NECK_SLOPE, NECK_Y_MM, SKIN, template
 from lineament.head.texels import texels
 from lineament.reconstruction.projection import WEIGHT_TEXELS, Projection
 from lineament.rgbd.frames import moved, turned
-from lineament.rgbd.fusion.surface import Surface
+from lineament.rgbd.fusion.surface import Surface, inside_mm
 from lineament.rgbd.optics import project_all
 
 GRAZING, SQUARE_ON = 0.05, 0.3  # cosines between which a texel comes to be believed
 SHADOW_MM = 1.5  # the size of a pixel in the map of what hides what
 HOLE_MM = 14.0  # eyes, brows and shiny skin give no depth, but their colour is good
-IN_FRONT_MM = 25.0  # what is this far in front of the head is not part of it
+ELSEWHERE_MM = 20.0  # what the camera saw this far before or behind the head is not part of it
+COLLAR_MM = (18, 32)  # above the neck's cut, where skin comes to be likelier than cloth
 
 
-def project_view(surface: Surface, pose: Floats, vertices_mm: Floats, pixels: Rgb, size: int, weight_size: int = WEIGHT_TEXELS) -> Projection:
+def project_view(
+    surface: Surface, pose: Floats, vertices_mm: Floats, pixels: Rgb, size: int, weight_size: int = WEIGHT_TEXELS
+) -> Projection:
     sensor, triangles, grid = surface.frame.sensor, template().triangles, texels(weight_size)
     lens, to_colour = sensor.colour.scaled(pixels.shape[1] / sensor.colour.width), sensor.to_colour @ pose
     points_mm = moved(vertices_mm, to_colour)
@@ -35,10 +38,12 @@ def project_view(surface: Surface, pose: Floats, vertices_mm: Floats, pixels: Rg
     facing = np.where(grid.parts == SKIN, blurred(facing, len(facing) / 100), facing)
     behind_mm = at[..., 2] - sample(np.minimum(nearest_mm, 1e5), at)
     weight = ramp(behind_mm, 7, 4) * ramp(facing, GRAZING, SQUARE_ON)
+    _, y_mm, z_mm = np.moveaxis(grid.template_mm, -1, 0)
+    weight *= np.maximum(ramp(y_mm - NECK_Y_MM - NECK_SLOPE * z_mm, *COLLAR_MM), grid.parts != SKIN)
     weight *= _on_person(surface, grid.of(project_all(moved(vertices_mm, pose), surface.terms)))
     weight = np.minimum(weight, ramp(blurred(weight, len(weight) / 200), 0.3, 0.9) + (grid.parts != SKIN))
     colour = sample(pixels, texels(size).of(points_px[:, :2]))
-    return Projection(colour, weight.astype(np.float32), facing, grid.of(normals * np.float32([1, -1, -1])))
+    return Projection(colour, weight.astype(np.float32), facing, grid.of(normals * [1, -1, -1]))
 
 
 def mixed_quickly(projections: list[Projection], unseen_rgb: tuple[int, int, int]) -> tuple[Rgb, Floats]:
@@ -54,10 +59,13 @@ def mixed_quickly(projections: list[Projection], unseen_rgb: tuple[int, int, int
 
 
 def _on_person(surface: Surface, texel_px: Floats) -> Floats:
-    """0 on the wall, close to it, and behind a hand."""
+    """0 on the wall, close to it, behind a hand, and before the shoulder."""
     across = round(HOLE_MM / surface.pixel_mm) | 1
     person = cv2.morphologyEx(surface.valid.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((across, across), np.uint8))
-    margin_mm = cv2.distanceTransform(person, cv2.DIST_L2, 3) * np.float32(surface.pixel_mm)
-    depth_mm = np.where(surface.valid, surface.points_mm[..., 2], np.float32(1e4))
-    clear = ramp(texel_px[..., 2] - sample(depth_mm, texel_px), IN_FRONT_MM, IN_FRONT_MM - 10)
+    margin_mm = inside_mm(person > 0, surface.pixel_mm)
+    depth_mm, measured = sample(
+        np.dstack([surface.points_mm[..., 2], surface.valid.astype(np.float32)]), texel_px
+    ).transpose(2, 0, 1)
+    apart_mm = np.abs(depth_mm - measured * texel_px[..., 2]) / (measured + 0.01)
+    clear = ramp(apart_mm, ELSEWHERE_MM, ELSEWHERE_MM / 2)
     return ramp(sample(margin_mm, texel_px, cv2.BORDER_CONSTANT), 0, 1.5) * clear

@@ -15,15 +15,18 @@ from lineament.progress import SILENT, Progress
 from lineament.reconstruction.texture import blend_photographs, complete_texture
 from lineament.rgbd.capture import Capture
 from lineament.rgbd.frames import Frame
+from lineament.rgbd.fusion.angles import angles_of
 from lineament.rgbd.fusion.colouring import project_view
 from lineament.rgbd.fusion.joint import LEAST_OVERLAP, Fit, overlap_terms, refine
-from lineament.rgbd.fusion.locate import Find, angles_of, locate_head
+from lineament.rgbd.fusion.locate import Find, locate_head
 from lineament.rgbd.fusion.moulding import BROAD, MIDDLE, finely_moulded, measured_share, moulded
 from lineament.rgbd.fusion.surface import Surface, surface_around
 from lineament.rgbd.sources.feeds import MOST_CAMERAS
 
 TEXELS = 512
-MOST_SEAM_MM = 99
+# Two people's faces leave a median gap of about 1 mm. So may a poor camera, but a rig's one moment shows one person.
+MOST_SEAM_MM, MOST_SEAM_IN_RIG_MM, MOST_SEAM_NOISES = 0.9, 2.0, 1.2
+ONE_MOMENT_US = 50_000
 
 
 def fuse(frames: Sequence[Frame], progress: Progress = SILENT) -> Capture:
@@ -65,5 +68,17 @@ def fuse_located(frames: Sequence[Frame], finds: Sequence[Find], progress: Progr
 
 
 def _seam_mm(surfaces: Sequence[Surface], poses: Floats) -> float | None:
+    """Refuses views that do not meet."""
     gaps_mm = overlap_terms(surfaces, poses, 3.0).gaps_mm if len(surfaces) > 1 else np.zeros(0)
-    return float(np.median(np.abs(gaps_mm))) if len(gaps_mm) >= LEAST_OVERLAP else None
+    if len(gaps_mm) < LEAST_OVERLAP:
+        return None
+    frames, seam_mm = [surface.frame for surface in surfaces], float(np.median(np.abs(gaps_mm)))
+    timed = all(frame.sensor.factory_calibration and frame.time_us for frame in frames)
+    one_moment = timed and np.ptp([frame.time_us for frame in frames]) < ONE_MOMENT_US
+    noise_mm = max(surface.noise_mm for surface in surfaces)
+    if seam_mm > max(MOST_SEAM_IN_RIG_MM if one_moment else MOST_SEAM_MM, MOST_SEAM_NOISES * noise_mm):
+        raise LineamentError(
+            f"{', '.join(frame.sensor.serial for frame in frames)}: the views stay {seam_mm:.1f} mm apart. "
+            "They must show one person with one expression, and have the right intrinsics."
+        )
+    return seam_mm

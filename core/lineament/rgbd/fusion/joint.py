@@ -15,16 +15,18 @@ from lineament.head.model import mix
 from lineament.head.raster import vertex_normals
 from lineament.head.template import template
 from lineament.rgbd.frames import pose_from
+from lineament.rgbd.fusion.angles import angles_of
 from lineament.rgbd.fusion.guide import guide
 from lineament.rgbd.fusion.surface import Matches, Surface
 
 REACHES_MM = (14.0, 10.0, 8.0, 6.0, 4.0, 3.0, 3.0, 3.0, 3.0)  # one step each
 PAIRING_FROM_MM = 8.0  # views are paired once they are about this close
 MODEL_SD_MM, OVERLAP_SD_MM, MIRROR_SD_MM = 1.5, 0.7, 0.5  # of one sample; chosen together, for their ratios
+WIDE_GAP_DEG = 80.0  # neighbouring views closer than this hold each other without the help of symmetry
 SPACING_MM = 3.0
 EXPRESSION_SD = 1.5
 LEAST_OVERLAP = 60  # samples
-MIRROR = np.float32([-1, 1, 1])
+MIRROR = np.array([-1, 1, 1], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,7 @@ def refine(surfaces: Sequence[Surface], fit: Fit, reaches_mm: Sequence[float] = 
     """Gauss-Newton. The unknowns are a small motion of each view in the head's frame, then the modes' weights."""
     model, count = guide(), 6 * len(surfaces)
     stiffness = np.where(np.arange(len(fit.weights)) < model.identity_count, 1.0, EXPRESSION_SD**-2)
+    far_apart = np.diff(sorted(angles_of(pose).yaw_deg for pose in fit.poses)).max(initial=0) > WIDE_GAP_DEG
     for reach_mm in reaches_mm:
         system = np.diag(np.r_[np.tile([1e3, 1e3, 1e3, 0.1, 0.1, 0.1], len(surfaces)), stiffness])
         pull = np.r_[np.zeros(count), -stiffness * fit.weights]
@@ -71,7 +74,8 @@ def refine(surfaces: Sequence[Surface], fit: Fit, reaches_mm: Sequence[float] = 
         if reach_mm <= PAIRING_FROM_MM and len(surfaces) > 1:
             samples = _samples(surfaces, fit.poses)
             groups += [overlap_terms(surfaces, fit.poses, reach_mm, samples)]
-            groups += _mirror_terms(surfaces, fit.poses, reach_mm, samples)
+            if far_apart:
+                groups += _mirror_terms(surfaces, fit.poses, reach_mm, samples)
         for terms in groups:
             weighted, width = terms.rows.T * terms.says.astype(np.float32), terms.rows.shape[1]
             system[:width, :width] += weighted @ terms.rows
@@ -108,7 +112,9 @@ def overlap_terms(
     return Terms.joined(parts)
 
 
-def _mirror_terms(surfaces: Sequence[Surface], poses: Floats, reach_mm: float, samples: Sequence[Matches]) -> list[Terms]:
+def _mirror_terms(
+    surfaces: Sequence[Surface], poses: Floats, reach_mm: float, samples: Sequence[Matches]
+) -> list[Terms]:
     """Views from opposite sides share little but the forehead, on which they can slide. Symmetry stops that.
 
     It only places the views. Broad asymmetry is taken out of these terms, and no surface is ever mirrored.

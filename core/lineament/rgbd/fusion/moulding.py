@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from scipy import sparse
 
 from lineament.arrays import Floats
 from lineament.head.maps import blurred, fill_in, ramp, sample
 from lineament.head.raster import vertex_normals
 from lineament.head.template import SKIN, template
 from lineament.head.texels import texels, vertex_uv
-from lineament.head.topology import with_curved_midpoints
+from lineament.head.topology import neighbour_mean, with_curved_midpoints
 from lineament.rgbd.fusion.guide import guide
 from lineament.rgbd.fusion.surface import Surface
 
 # Each pass: the size of the map of moves, and how far a move may go on the face and on the scalp, in mm.
 BROAD, MIDDLE, FINE = (48, 10.0, 40.0), (128, 6.0, 12.0), (192, 3.0, 5.0)
-BLUR_TEXELS = 0.8
+BLUR_TEXELS, SCALP_SMOOTHINGS = 0.8, 6
 FADE_TEXELS = 0.06  # of the map's size: beyond the measured surface, the head returns to the model's shape
 
 
@@ -24,7 +25,10 @@ def moulded(
     surfaces: Sequence[Surface], poses: Floats, vertices_mm: Floats, passes: Sequence[tuple[int, float, float]]
 ) -> Floats:
     for each in passes:
-        vertices_mm = vertices_mm + _at(_moves_mm(surfaces, poses, vertices_mm, *each), vertex_uv())
+        moves_mm = _at(_moves_mm(surfaces, poses, vertices_mm, *each), vertex_uv())
+        for _ in range(SCALP_SMOOTHINGS):  # the map is stretched at the crown, where its blur does nothing
+            moves_mm += _scalp_smoother() @ moves_mm
+        vertices_mm = vertices_mm + moves_mm
     return vertices_mm
 
 
@@ -70,13 +74,22 @@ def _moves_mm(
     known = ramp(spread[..., 3], 0, 0.03)
     moves_mm = spread[..., :3] / (spread[..., 3:] + 1e-6)
     if size == BROAD[0]:
-        return np.dstack([fill_in(moves_mm, known) * ramp(blurred(known, FADE_TEXELS * size), 0, 0.3)[..., None], known])
+        return np.dstack(
+            [fill_in(moves_mm, known) * ramp(blurred(known, FADE_TEXELS * size), 0, 0.3)[..., None], known]
+        )
     return np.dstack([moves_mm * known[..., None], known])
 
 
 def _at(image: Floats, uv: Floats) -> Floats:
     values = sample(image, uv * len(image) - 0.5)
     return values[:, :3] if image.ndim == 3 else values
+
+
+@cache
+def _scalp_smoother() -> sparse.csr_array:
+    mesh = template()
+    step = neighbour_mean(mesh.triangles, len(mesh.vertices_mm)) - sparse.eye_array(len(mesh.vertices_mm))
+    return sparse.csr_array(step * (0.7 * ramp(mesh.vertices_mm[:, 1:2], 55, 80)), dtype=np.float32)
 
 
 @cache

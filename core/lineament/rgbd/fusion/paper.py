@@ -14,8 +14,9 @@ from lineament.arrays import Floats, Rgb
 from lineament.head.raster import rasterise
 from lineament.head.template import template
 from lineament.rgbd.frames import Frame, moved, pose_from, turned
+from lineament.rgbd.fusion.angles import line_of_sight
 from lineament.rgbd.fusion.guide import guide
-from lineament.rgbd.fusion.locate import Find, line_of_sight
+from lineament.rgbd.fusion.locate import Find
 from lineament.rgbd.fusion.relief import Relief, relief_of_points
 from lineament.rgbd.fusion.scan import colours_at
 from lineament.rgbd.fusion.surface import surface_around

@@ -37,7 +37,7 @@ class Relief:
 
     @property
     def points_mm(self) -> Floats:
-        return self.points_at(np.dstack(np.mgrid[:SIZE_PX, :SIZE_PX][::-1]))
+        return self.points_at(np.indices((SIZE_PX, SIZE_PX)).T)
 
     def points_at(self, points_px: Floats) -> Floats:
         across_mm = (points_px - SIZE_PX // 2) * [1, -1]
@@ -69,7 +69,9 @@ def relief_of_points(points_mm: Floats, colours: Rgb) -> Relief:
     """The paper's merge: the mean of the points in each cell of the grid, then a box filter."""
     columns, rows = np.rint(pixels_of(points_mm)).astype(int).clip(0, SIZE_PX - 1).T
     values = np.c_[np.ones(len(rows)), points_mm[:, 2], colours]
-    sums = np.dstack([np.bincount(rows * SIZE_PX + columns, each, SIZE_PX**2).reshape(SIZE_PX, -1) for each in values.T])
+    sums = np.dstack(
+        [np.bincount(rows * SIZE_PX + columns, each, SIZE_PX**2).reshape(SIZE_PX, -1) for each in values.T]
+    )
     sums = sums.astype(np.float32)
     boxed, fine = cv2.blur(sums[..., :2], (5, 5)), blurred(sums, 0.8) + 0.01 * cv2.blur(sums, (5, 5))
     known = boxed[..., 0] > 0.05

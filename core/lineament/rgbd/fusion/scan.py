@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import combinations
 
 import numpy as np
 
 from lineament.arrays import Floats, Ints, Rgb
-from lineament.files import write_whole
 from lineament.head.camera import HEAD_CENTRE_MM
 from lineament.head.maps import sample
-from lineament.rgbd.capture import SIMULATED_NOTICE, Capture
+from lineament.rgbd.capture import Capture
 from lineament.rgbd.frames import moved
 from lineament.rgbd.fusion.surface import Matches, Surface, grid_triangles, surface_around
 
@@ -69,20 +68,11 @@ def to_bytes(colours: Floats) -> Rgb:
     return np.clip(colours + 0.5, 0, 255).astype(np.uint8)
 
 
-def write_scan(scan: Scan, path: Path, simulated: bool) -> None:
-    import trimesh
-
-    mesh = trimesh.Trimesh(scan.vertices_mm, scan.triangles, vertex_colors=scan.colours, process=False)
-    notice = "Fused from depth views by Lineament. Units: mm." + (f" {SIMULATED_NOTICE}" if simulated else "")
-    content = trimesh.exchange.ply.export_ply(mesh, vertex_normal=False)
-    write_whole(path, content.replace(b"\nelement vertex", f"\ncomment {notice}\nelement vertex".encode(), 1))
-
-
 def _gains(found: Sequence[Sequence[Matches]], colours: Sequence[Rgb]) -> Floats:
     """For each view, the factors on red, green and blue that make it agree with those that it overlaps."""
     count = len(found)
     system, pull = np.eye(count), np.zeros((count, 3))
-    for first, second in zip(*np.triu_indices(count, 1), strict=True):
+    for first, second in combinations(range(count), 2):
         say = np.minimum(found[first][first].trust, found[first][second].trust)
         ratio_log = np.log((say @ colours[first][second] + 1) / (say @ colours[first][first] + 1))
         difference = np.eye(count)[first] - np.eye(count)[second]

@@ -9,13 +9,12 @@ from numba import njit
 from lineament.arrays import Bools, Floats, Ints
 from lineament.head.maps import ramp
 from lineament.rgbd.frames import Frame, moved, turned
-from lineament.rgbd.optics import NEAREST_MM, pixel_of
+from lineament.rgbd.fusion.nearest import nearest_measured
 
 REACH_MM = 170.0  # around the middle of the head
 FINEST_MM = 0.6  # finer pixels are skipped
 SMOOTHING_MM, EDGE_MM = 1.3, 6.0
 STEEPEST_COSINE = 0.12  # a pixel that flies between the head and the wall looks like a surface seen edge on
-LEAST_AGREEMENT = 0.5  # the cosine between the normals of partners
 OUTLINE_MM = 4.0  # this close to an outline, depth cameras smear the nearer surface outward
 
 
@@ -42,6 +41,7 @@ class Surface:
     trust: Floats  # 0 to 1: falls toward the outline, where depth is worst, and is 0 where there is none
     terms: Floats  # of the lens of these images
     pixel_mm: float
+    noise_mm: float  # the median of what smoothing took away
 
     @property
     def valid(self) -> Bools:
@@ -59,7 +59,7 @@ class Surface:
             self.normals,
             self.trust,
             self.terms,
-            np.float32(reach_mm),
+            float(reach_mm),
             round(search_mm / self.pixel_mm),
         )
         back = np.linalg.inv(pose)
@@ -86,10 +86,11 @@ def surface_around(frame: Frame, centre_mm: Floats, pixel_mm: float = FINEST_MM)
     pixel_mm = step * distance_mm / lens.fx
     spread_px = max(SMOOTHING_MM / pixel_mm, 0.7)
     points_mm, normals, cosines = _smooth(depth_mm, np.ascontiguousarray(lens.rays[window]), spread_px, pixel_mm)
-    inside_mm = pixel_mm * cv2.distanceTransform((cosines > 0).astype(np.uint8), cv2.DIST_L2, 3)
     terms = lens.terms
     terms[:4] = (terms[:4] - [0, 0, left, top]) / step
-    return Surface(frame, points_mm, normals, cosines**2 * ramp(inside_mm, 0, OUTLINE_MM), terms, pixel_mm)
+    trust = cosines**2 * ramp(inside_mm(cosines > 0, pixel_mm), 0, OUTLINE_MM)
+    noises_mm = np.abs(depth_mm[::3, ::3] - points_mm[::3, ::3, 2])[trust[::3, ::3] > 0]
+    return Surface(frame, points_mm, normals, trust, terms, pixel_mm, float(np.median(np.r_[noises_mm, 0])))
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -128,51 +129,19 @@ def _smooth(depth_mm: Floats, rays: Floats, spread_px: float, pixel_mm: float) -
             length = np.sqrt(nx * nx + ny * ny + nz * nz)
             cosine = 1 / (length * np.sqrt(1 + x_ray**2 + y_ray**2))
             if cosine > STEEPEST_COSINE:
-                points_mm[row, column, 0], points_mm[row, column, 1], points_mm[row, column, 2] = x_ray * z, y_ray * z, z
+                points_mm[row, column, 0], points_mm[row, column, 1], points_mm[row, column, 2] = (
+                    x_ray * z,
+                    y_ray * z,
+                    z,
+                )
                 normals[row, column, 0], normals[row, column, 1] = nx / length, ny / length
                 normals[row, column, 2], cosines[row, column] = nz / length, cosine
     return points_mm, normals, cosines
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def nearest_measured(
-    points_mm: Floats,
-    normals: Floats,
-    measured_mm: Floats,
-    measured_normals: Floats,
-    trust: Floats,
-    terms: Floats,
-    reach_mm: float,
-    search_px: int,
-) -> Floats:
-    rows = np.zeros((len(points_mm), 7), np.float32)
-    height, width = trust.shape
-    stride = (search_px + 1) // 2 if search_px else 1
-    search_px -= search_px % stride
-    for index in range(len(points_mm)):
-        x, y, z = points_mm[index, 0], points_mm[index, 1], points_mm[index, 2]
-        nx, ny, nz = normals[index, 0], normals[index, 1], normals[index, 2]
-        if z < NEAREST_MM or x * nx + y * ny + z * nz > 0:
-            continue
-        x_px, y_px = pixel_of(x / z, y / z, terms)
-        if not (-1 < x_px < width and -1 < y_px < height):
-            continue
-        least, best_row, best_column = reach_mm**2, -1, -1
-        for row in range(round(y_px) - search_px, round(y_px) + search_px + 1, stride):
-            for column in range(round(x_px) - search_px, round(x_px) + search_px + 1, stride):
-                if 0 <= row < height and 0 <= column < width and trust[row, column] > 0:
-                    square = (measured_mm[row, column, 0] - x) ** 2 + (measured_mm[row, column, 1] - y) ** 2
-                    square += (measured_mm[row, column, 2] - z) ** 2
-                    if square < least:
-                        agreement = measured_normals[row, column, 0] * nx + measured_normals[row, column, 1] * ny
-                        if agreement + measured_normals[row, column, 2] * nz > LEAST_AGREEMENT:
-                            least, best_row, best_column = square, row, column
-        if best_row >= 0:
-            for axis in range(3):
-                rows[index, axis] = measured_mm[best_row, best_column, axis]
-                rows[index, 3 + axis] = measured_normals[best_row, best_column, axis]
-            rows[index, 6] = trust[best_row, best_column]
-    return rows
+def inside_mm(mask: Bools, pixel_mm: float) -> Floats:
+    """How far each pixel lies within the mask."""
+    return np.minimum(cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 3), 1000) * np.float32(pixel_mm)
 
 
 def grid_triangles(kept: Bools, points_mm: Floats, longest_mm: float) -> Ints:

@@ -16,7 +16,9 @@ LEAST_OPENGL = (4, 4)
 
 NO_SDK = "Live capture needs Microsoft's Azure Kinect SDK 1.4, and then: pip install 'lineament[kinect]'."
 NO_DEVICE = "No Azure Kinect is connected. Check each one's USB 3 cable and its power supply."
-CABLING = "Run one 3.5 mm cable from each camera's Sync Out to the next one's Sync In, and leave the first Sync In free."
+CABLING = (
+    "Run one 3.5 mm cable from each camera's Sync Out to the next one's Sync In, and leave the first Sync In free."
+)
 OWN_CONTROLLER = "Give each camera a USB 3 controller of its own, and not one by ASMedia."
 UNPLUGGED = f"Check its USB and power cables, then start the rig again. {OWN_CONTROLLER}"
 UDEV = "Copy the SDK's 99-k4a.rules to /etc/udev/rules.d, then unplug the cameras and plug them in again."
@@ -58,7 +60,10 @@ def kinect_findings(opengl: str = "") -> dict[str, Finding]:
 
 
 def _memory_fault(device_count: int) -> str | None:
-    setting, wanted_mb = SYSTEM / "sys/module/usbcore/parameters/usbfs_memory_mb", USB_MEMORY_MB_PER_DEVICE * device_count
+    setting, wanted_mb = (
+        SYSTEM / "sys/module/usbcore/parameters/usbfs_memory_mb",
+        USB_MEMORY_MB_PER_DEVICE * device_count,
+    )
     if device_count > 1 and setting.is_file() and 0 < (memory_mb := int(setting.read_text())) < wanted_mb:
         return (
             f"Linux gives USB {memory_mb} MB, too little for {device_count} cameras: "

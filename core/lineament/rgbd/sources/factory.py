@@ -36,7 +36,9 @@ def kinect_sensor(serial: str, calibration: str, depth_px: Size, colour_px: Size
         raise LineamentError(f"{serial}: the camera's calibration cannot be read ({error!r}).") from error
 
 
-def _lens(camera: dict[str, Any], size_px: Size, binned_px: tuple[float, float], corner_px: tuple[float, float]) -> Lens:
+def _lens(
+    camera: dict[str, Any], size_px: Size, binned_px: tuple[float, float], corner_px: tuple[float, float]
+) -> Lens:
     cx, cy, fx, fy, k1, k2, k3, k4, k5, k6, _, _, p2, p1 = map(float, camera["Intrinsics"]["ModelParameters"][:14])
     (width, height), (left, top) = binned_px, corner_px
     centre_px = cx * width - left - 0.5, cy * height - top - 0.5

@@ -47,7 +47,7 @@ def open_files(paths: Sequence[Path]) -> Source:
 
 
 def _sorted_out(paths: Sequence[Path]) -> tuple[list[Frame], list[Path]]:
-    named = [each for path in paths for each in _recordings_in(path) or [path]]
+    named = [each for path in paths for each in _views_in(path) or [path]]
     if not 1 <= len(named) <= MOST_CAMERAS:
         raise LineamentError(f"A head is fused from 1 to {MOST_CAMERAS} views; {len(named)} were given.")
     stills, recordings = [], []
@@ -67,6 +67,7 @@ def _sorted_out(paths: Sequence[Path]) -> tuple[list[Frame], list[Path]]:
     return stills, recordings
 
 
-def _recordings_in(path: Path) -> list[Path]:
-    """A rig's recording is a folder with one file for each camera."""
-    return sorted(file for file in path.iterdir() if file.suffix.lower() == ".mkv") if path.is_dir() else []
+def _views_in(path: Path) -> list[Path]:
+    """A rig's folder holds one recording, or one folder with a view, for each camera."""
+    inside = sorted(path.iterdir()) if path.is_dir() and not (path / "depth.png").exists() else []
+    return [each for each in inside if each.suffix.lower() == ".mkv" or (each / "depth.png").exists()]

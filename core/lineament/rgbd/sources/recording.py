@@ -88,7 +88,10 @@ def frames_at(recordings: Sequence[Recording], seconds: float = 0.0) -> list[Fra
     shifts_us = _starts_us(recordings)
     from_us = round(seconds * 1e6)
     while True:
-        frames = [each.first_frame(shift + from_us - each.period_us // 2) for each, shift in zip(recordings, shifts_us, strict=True)]
+        frames = [
+            each.first_frame(shift + from_us - each.period_us // 2)
+            for each, shift in zip(recordings, shifts_us, strict=True)
+        ]
         times_us = [frame.time_us - shift for frame, shift in zip(frames, shifts_us, strict=True)]
         if max(times_us) - min(times_us) < max(each.period_us for each in recordings) * 0.75:
             return frames
@@ -142,7 +145,9 @@ class Recorder:
             track.metadata.update({"title": title, f"K4A_{title}_MODE": mode})
             self._tracks.append(track)
         self._tracks[1].codec_context.codec_tag = "b16g"
-        self._container.add_attachment("calibration.json", "application/octet-stream", sensor.factory_calibration.encode())
+        self._container.add_attachment(
+            "calibration.json", "application/octet-stream", sensor.factory_calibration.encode()
+        )
 
     def write(self, frame: Frame, time_us: int) -> None:
         """`time_us` is by the clock that the rig's cameras share."""
@@ -151,7 +156,9 @@ class Recorder:
             self._container.metadata["K4A_START_OFFSET_NS"] = str(self._start_us * 1000)
         self._last_us = max(time_us - self._start_us, self._last_us + 1000)
         with self._explained():
-            for track, content in zip(self._tracks, (frame.colour, frame.depth_mm.astype(">u2").tobytes()), strict=True):
+            for track, content in zip(
+                self._tracks, (frame.colour, frame.depth_mm.astype(">u2").tobytes()), strict=True
+            ):
                 packet = av.Packet(content)
                 packet.stream, packet.time_base, packet.is_keyframe = track, MICROSECOND, True
                 packet.pts = packet.dts = self._last_us
@@ -168,7 +175,9 @@ class Recorder:
         try:
             yield
         except (av.FFmpegError, OSError) as error:
-            raise LineamentError(f"{self.path}: recording stopped: {error.strerror}. What was written is kept.") from error
+            raise LineamentError(
+                f"{self.path}: recording stopped: {error.strerror}. What was written is kept."
+            ) from error
 
 
 @contextmanager
@@ -185,7 +194,9 @@ def _tracks(path: Path, container: Any) -> tuple[Any, Any]:
     """Colour and depth. Either the title or a tag names a track, by the recorder's version."""
     tracks = []
     for name in ("COLOR", "DEPTH"):
-        found = [t for t in container.streams.video if t.metadata.get("title") == name or f"K4A_{name}_MODE" in t.metadata]
+        found = [
+            t for t in container.streams.video if t.metadata.get("title") == name or f"K4A_{name}_MODE" in t.metadata
+        ]
         if not found:
             raise LineamentError(f"{path}: has no {name} track. Record with both cameras of an Azure Kinect on.")
         tracks.append(found[0])

@@ -13,6 +13,7 @@ from lineament.rgbd.frames import Frame, Lens, Sensor
 
 COLOUR_NAMES = ("color.png", "color.jpg", "color.jpeg", "colour.png", "colour.jpg", "colour.jpeg")
 LAYOUT = "A view is a folder with color.png, depth.png (16 bits, mm) and intrinsic.json."
+LARGEST_DEPTH_PX = 4096
 CURTIN_SIZE_PX = (640, 480)
 FIRST_KINECT = Lens(*CURTIN_SIZE_PX, 525.0, 525.0, 319.5, 239.5)
 
@@ -44,6 +45,8 @@ def _read_depth(path: Path) -> np.ndarray:
         with Image.open(path, formats=["PNG"]) as image:
             if image.mode != "I;16":
                 raise LineamentError(f"{path}: not a 16-bit grey image, so it cannot hold depth in mm.")
+            if max(image.size) > LARGEST_DEPTH_PX:
+                raise LineamentError(f"{path}: a depth image may be at most {LARGEST_DEPTH_PX} pixels each way.")
             return np.array(image, np.uint16)
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise LineamentError(f"{path}: not a readable PNG file ({error}).") from error

@@ -1,0 +1,1 @@
+"""The Capture page: depth cameras, the fused head and the gallery."""

@@ -1,0 +1,28 @@
+"""Writes a capture as a mesh in mm."""
+
+from pathlib import Path
+
+import trimesh
+
+from lineament.files import write_whole
+from lineament.head.export import check_mesh_path, export_head
+from lineament.rgbd.capture import SIMULATED_NOTICE, Capture
+from lineament.rgbd.fusion.scan import Scan, scan_of
+
+NOTICE = "Fused from depth views by Lineament. Units: mm."
+
+
+def export_capture(capture: Capture, path: Path) -> None:
+    """PLY holds only what was measured. OBJ and GLB hold the whole textured head, completed by the model."""
+    check_mesh_path(path)
+    if path.suffix.lower() == ".ply":
+        export_scan(scan_of(capture), path, capture.simulated)
+    else:
+        export_head(capture.head, path)
+
+
+def export_scan(scan: Scan, path: Path, simulated: bool) -> None:
+    mesh = trimesh.Trimesh(scan.vertices_mm, scan.triangles, vertex_colors=scan.colours, process=False)
+    comment = f"\ncomment {NOTICE} {SIMULATED_NOTICE * simulated}".rstrip()
+    content = trimesh.exchange.ply.export_ply(mesh, vertex_normal=False)
+    write_whole(path, content.replace(b"\nelement vertex", f"{comment}\nelement vertex".encode(), 1))

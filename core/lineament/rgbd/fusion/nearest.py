@@ -1,0 +1,111 @@
+"""The compiled search for partners in a depth image, and rigid ICP on it.
+
+They share a file because Numba's cache does not notice a change to a function that it calls in another.
+"""
+
+import numpy as np
+from numba import njit
+
+from lineament.arrays import Floats
+from lineament.rgbd.optics import NEAREST_MM, pixel_of
+
+LEAST_AGREEMENT = 0.5  # the cosine between the normals of partners
+FIT_MM = 5.0  # a point counts in full on the surface, and not at all this far from it
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def nearest_measured(
+    points_mm: Floats,
+    normals: Floats,
+    measured_mm: Floats,
+    measured_normals: Floats,
+    trust: Floats,
+    terms: Floats,
+    reach_mm: float,
+    search_px: int,
+) -> Floats:
+    """A row for each point: its partner's place, normal and trust, or zeros."""
+    rows = np.zeros((len(points_mm), 7), np.float32)
+    height, width = trust.shape
+    stride = (search_px + 1) // 2 if search_px else 1
+    search_px -= search_px % stride
+    for index in range(len(points_mm)):
+        x, y, z = points_mm[index, 0], points_mm[index, 1], points_mm[index, 2]
+        nx, ny, nz = normals[index, 0], normals[index, 1], normals[index, 2]
+        if z < NEAREST_MM or x * nx + y * ny + z * nz > 0:
+            continue
+        x_px, y_px = pixel_of(x / z, y / z, terms)
+        if not (-1 < x_px < width and -1 < y_px < height):
+            continue
+        least, best_row, best_column = reach_mm**2, -1, -1
+        for row in range(round(y_px) - search_px, round(y_px) + search_px + 1, stride):
+            for column in range(round(x_px) - search_px, round(x_px) + search_px + 1, stride):
+                if 0 <= row < height and 0 <= column < width and trust[row, column] > 0:
+                    square = (measured_mm[row, column, 0] - x) ** 2 + (measured_mm[row, column, 1] - y) ** 2
+                    square += (measured_mm[row, column, 2] - z) ** 2
+                    if square < least:
+                        agreement = measured_normals[row, column, 0] * nx + measured_normals[row, column, 1] * ny
+                        if agreement + measured_normals[row, column, 2] * nz > LEAST_AGREEMENT:
+                            least, best_row, best_column = square, row, column
+        if best_row >= 0:
+            for axis in range(3):
+                rows[index, axis] = measured_mm[best_row, best_column, axis]
+                rows[index, 3 + axis] = measured_normals[best_row, best_column, axis]
+            rows[index, 6] = trust[best_row, best_column]
+    return rows
+
+
+@njit(cache=True, nogil=True)
+def settle_rigidly(
+    pose: Floats,
+    points_mm: Floats,
+    normals: Floats,
+    says: Floats,
+    measured_mm: Floats,
+    measured_normals: Floats,
+    trust: Floats,
+    terms: Floats,
+    reaches_mm: Floats,
+    pixel_mm: float,
+) -> float:
+    """Moves `pose` by damped point-to-plane steps, and returns its fit."""
+    fit, row = 0.0, np.zeros(6)
+    at_mm, facing = np.empty_like(points_mm), np.empty_like(normals)
+    for reach_mm in reaches_mm:
+        at_mm[:], facing[:] = 0, 0
+        for index in range(len(points_mm)):
+            for a in range(3):
+                at_mm[index, a] = pose[a, 3]
+                for b in range(3):
+                    at_mm[index, a] += pose[a, b] * points_mm[index, b]
+                    facing[index, a] += pose[a, b] * normals[index, b]
+        search_px = round(reach_mm / 2.5 / pixel_mm)
+        found = nearest_measured(at_mm, facing, measured_mm, measured_normals, trust, terms, reach_mm, search_px)
+        system, pull = np.diag(np.array([2e3, 2e3, 2e3, 0.5, 0.5, 0.5])), np.zeros(6)
+        fitting, expected = 0.0, 0.0
+        for index in range(len(points_mm)):
+            gap_mm = sight = 0.0
+            for a in range(3):
+                b, c = (a + 1) % 3, (a + 2) % 3
+                gap_mm += (found[index, a] - at_mm[index, a]) * found[index, 3 + a]
+                sight -= at_mm[index, a] * facing[index, a] / at_mm[index, 2]
+                row[a] = (at_mm[index, b] - pose[b, 3]) * found[index, 3 + c]
+                row[a] -= (at_mm[index, c] - pose[c, 3]) * found[index, 3 + b]
+                row[3 + a] = found[index, 3 + a]
+            due = says[index] * min(max(3 * sight - 0.6, 0.0), 1.0)
+            expected += due
+            if found[index, 6] > 0:
+                fitting += due * max(1 - (gap_mm / FIT_MM) ** 2, 0.0)
+                say = says[index] / (1 + (3 * gap_mm / reach_mm) ** 2)
+                for a in range(6):
+                    pull[a] += say * gap_mm * row[a]
+                    for b in range(6):
+                        system[a, b] += say * row[a] * row[b]
+        fit = fitting / max(expected, 0.33 * says.sum())
+        step = np.linalg.solve(system, pull)
+        x, y, z = step[0] / 2, step[1] / 2, step[2] / 2
+        cross = np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
+        turn = np.eye(3) + 2 * (cross + cross @ cross) / (1 + x * x + y * y + z * z)  # Cayley's rotation
+        pose[:3, :3] = turn @ pose[:3, :3].copy()
+        pose[:3, 3] += step[3:]
+    return fit
