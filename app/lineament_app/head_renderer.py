@@ -27,7 +27,12 @@ from lineament.head.head import Head
 from lineament_app.scene import BACKDROP, UNSEEN_COLOUR, Scene, Shot, heat_colours
 
 CLAY = (0.80, 0.77, 0.73)
-LIGHTING = {"textured": (0.68, 0.46), "unseen": (0.6, 0.5), "disagreement": (0.42, 0.6)}  # ambient, diffuse
+LIGHTING = {
+    "wireframe": (0.6, 0.65),
+    "textured": (0.68, 0.46),
+    "unseen": (0.6, 0.5),
+    "disagreement": (0.42, 0.6),
+}  # ambient, diffuse
 DEPTH_MARGIN_MM = 350.0  # no part of a head is farther than this from its origin
 
 

@@ -18,6 +18,7 @@ from lineament.face.face import Face, Portrait
 from lineament.models.store import ensure_models, missing_models
 from lineament.progress import Progress
 from lineament.reconstruction.result import Reconstruction
+from lineament.rgbd.capture import Capture
 from lineament.validation.summary import ValidationSummary
 from lineament_app.adjustments import Adjustment
 
@@ -115,6 +116,11 @@ class Session:
         loaded = self._loaded
         return {name: loaded["head", entry] for name, entry in self.head_entries.items() if ("head", entry) in loaded}
 
+    @property
+    def capture(self) -> Capture | None:
+        """The depth capture that the reference is, if it is one."""
+        return self._loaded.get(("capture", self.reference))
+
     def validation(self, comparison: Comparison) -> ValidationSummary | None:
         return self._loaded.get(("validation", comparison.validation))
 
@@ -124,6 +130,8 @@ class Session:
         needs: list[tuple[str, object, Callable[[Any], object], object]]
         needs = [("photograph", exhibit.label, self.case.photograph, exhibit.label) for exhibit in shown]
         needs += [("head", entry, self.case.reconstruction_at, entry) for entry in self.head_entries.values()]
+        if self.reference:
+            needs.append(("capture", self.reference, self.case.capture_of, self.reference))
         if comparison := self.comparison:
             needs.append(("validation", comparison.validation, self.case.validation_of, comparison))
         before = self._loaded
@@ -162,17 +170,18 @@ class Session:
         from lineament.evidence.images import read_photograph
 
         progress = _with_models(progress)
-        added: list[Exhibit] = []
-        refusals = []
+        found, refusals = [], []
         for done, path in enumerate(paths):
+            part = progress.part(done / len(paths), (done + 1) / len(paths))
             try:
-                faces = _faces_in(
-                    read_photograph(path), role, progress.part(done / len(paths), (done + 1) / len(paths))
-                )
+                found.append((path, _faces_in(read_photograph(path), role, part)))
             except LineamentError as error:
-                progress.report(done / len(paths), "")  # passes a cancellation on
                 refusals.append(str(error))
-                continue
+            part.report(1, "")  # passes a cancellation on
+        if person == NEW_PERSON:  # the first is the main photograph, so it should be the most frontal
+            found.sort(key=lambda each: abs(each[1][0].pose.yaw_deg))
+        added: list[Exhibit] = []
+        for path, faces in found:
             main = {PERSON_EACH: "", NEW_PERSON: added[0].label if added else ""}.get(person, person)
             added.append(self.case.add_exhibit(path, role, source=source, handler=handler, main=main))
             if len(faces) == 1:

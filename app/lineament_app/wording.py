@@ -4,7 +4,7 @@ from datetime import datetime
 from math import floor, log10
 
 from lineament.face.face import Face
-from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, ComparisonResult, format_lr
+from lineament.recognition.result import SCORE_TITLES, ComparisonResult, format_lr
 from lineament.validation.summary import ValidationSummary
 
 
@@ -46,7 +46,7 @@ def lr_meaning(result: ComparisonResult) -> str:
 
 
 def result_text(result: ComparisonResult) -> str:
-    lines = [f"{SCORE_TITLES[name]:<36}{result.scores[name]:.3f}" for name in SCORE_NAMES]
+    lines = [f"{SCORE_TITLES[name]:<36}{result.scores[name]:.3f}" for name in result.scores]
     lines += ["", f"Likelihood ratio: {result.lr_text}", lr_meaning(result)]
     if result.log10_lr is not None and result.log10_lr_bounds:
         lines.append("The calibration supports ratios from {} to {}.".format(*map(format_lr, result.log10_lr_bounds)))

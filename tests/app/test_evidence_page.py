@@ -106,3 +106,11 @@ def test_zooming_keeps_the_point_under_the_pointer(examiner):
         view.zoom_by(rng.uniform(0.5, 2), pointer)
         assert view.to_image(pointer).toTuple() == pytest.approx(before)
         view.repaint()
+
+
+def test_the_most_frontal_of_one_persons_photographs_is_the_main_one(examiner, sample_images):
+    frontal, turned = sample_images
+    examiner.drop(examiner.window.page.reference, turned, frontal)
+    examiner.select(examiner.dialog.person, "One new person")
+    examiner.fill()
+    assert [exhibit.name for exhibit in examiner.case.photographs_of("R2")] == [frontal.name, turned.name]

@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 
 from lineament.face.face import Pose
 from lineament.head.render import render_head
+from lineament.rgbd.capture import SIMULATED_NOTICE, Capture
+from lineament.rgbd.frames import Frame, Lens, Sensor
 from lineament_app.scene import BACKDROP, STYLES, Scene, Shot, Viewpoint
 
 
@@ -16,15 +18,15 @@ def page(examiner):
 
 
 def pictures(page):
-    return [bytes(view.image.constBits()) for view in page.views.values()]
+    return [bytes(view.image.constBits()) for view in page.grid.views.values() if view.isVisible()]
 
 
 def test_dragging_one_head_turns_all_four_and_the_light_moves(examiner, page):
     for button, shift in (Qt.MouseButton.LeftButton, QPoint(60, 0)), (Qt.MouseButton.RightButton, QPoint(90, 40)):
         before = pictures(page)
-        examiner.drag(page.views["regressor"], QPoint(50, 50), QPoint(50, 50) + shift, button)
+        examiner.drag(page.grid.views["regressor"], QPoint(50, 50), QPoint(50, 50) + shift, button)
         assert all(new != old for new, old in zip(pictures(page), before, strict=True))
-    assert {view.viewpoint.pose for view in page.views.values()} == {Pose(yaw_deg=27)}
+    assert {view.viewpoint.pose for view in page.grid.views.values()} == {Pose(yaw_deg=27)}
 
 
 def test_each_surface_looks_different(examiner, page):
@@ -37,9 +39,36 @@ def test_each_surface_looks_different(examiner, page):
 
 def test_one_click_turns_the_heads_to_the_probe(examiner, page):
     examiner.click(page.match)
-    probe = examiner.case.chosen_face("P1").face.pose
-    assert page.viewpoint.pose.yaw_deg == pytest.approx(probe.yaw_deg, abs=10)
-    assert page.viewpoint != Viewpoint()
+    face, view = examiner.case.chosen_face("P1").face, page.grid.probe
+    assert page.grid.viewpoint.pose.yaw_deg == pytest.approx(face.pose.yaw_deg, abs=10)
+    camera = page.grid.viewpoint.camera(view.width(), view.height())
+    on_head = camera.project(examiner.bench.session.heads["landmark"].landmarks_mm)[:, :2]
+    on_probe = np.array([view.to_widget.map(*point) for point in face.landmarks_px.tolist()])
+    assert np.median(np.linalg.norm(on_head - on_probe, axis=1)) < 0.03 * view.height()
+
+
+def test_a_head_can_be_enlarged_beside_the_probe(examiner, page):
+    for shown in 1, 4:
+        examiner.qtbot.keyClick(page.grid.views["regressor"], Qt.Key.Key_Return)
+        examiner.wait()
+        views = [view for view in page.grid.views.values() if view.isVisible()]
+        assert len(views) == shown and page.grid.probe.isVisible()
+        assert all(view.image.size().toTuple() == view.size_px for view in views)
+
+
+def test_a_depth_capture_adds_its_own_head_and_score(examiner, sample_images):
+    lens, case = Lens(6, 4, 5.0, 5.0, 2.5, 1.5), examiner.case
+    frame = Frame(Sensor("1", lens, lens, simulated=True), np.ones((4, 6), np.uint16), sample_images[0].read_bytes())
+    exhibit = case.add_capture(Capture((frame,), np.eye(4)[None], examiner.bench.session.heads["landmark"], 0.9, None))
+    case.choose_face(exhibit.label, case.chosen_face("R1").face)
+    examiner.bench.show_exhibit(exhibit)
+    examiner.wait()
+    assert examiner.window.page.reference.notice.text == SIMULATED_NOTICE
+    examiner.click(examiner.window.page.compare)
+    assert len(pictures(examiner.window.page)) == 5
+    scores = examiner.go("Scores")
+    examiner.click(scores.cover.reveal)
+    assert scores.scores.rows[-1][0] == "Fused depth capture" and scores.ratio.text() == "Not given"
 
 
 def test_vtk_projects_as_the_core_renderer_does(examiner, page):
@@ -59,7 +88,7 @@ def test_a_poor_fit_is_shown_as_poor(examiner, page):
     examiner.bench.reload()
     examiner.wait()
     assert poor.poor_fit in page.notice.text
-    assert page.views["regressor"].warning == poor.poor_fit
+    assert page.grid.views["regressor"].warning == poor.poor_fit
 
 
 def test_a_head_is_exported_and_logged(examiner, page, tmp_path):

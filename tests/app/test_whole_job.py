@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QSlider
 
 from lineament.recognition.result import SCORE_NAMES
+from lineament.reconstruction.result import METHODS
 from lineament_app.window import PAGES
 
 
@@ -31,7 +32,7 @@ def test_from_two_images_to_a_signed_and_countersigned_report(user, sample_image
 
     user.click(evidence.compare)
     assert user.window.banner.text == ""
-    assert all(view.image for view in user.window.page.views.values())
+    assert all(user.window.page.grid.views[method].image for method in METHODS)
 
     scores = user.go("Scores")
     user.click(scores.cover.reveal)
@@ -39,6 +40,7 @@ def test_from_two_images_to_a_signed_and_countersigned_report(user, sample_image
     assert {row[1] for row in scores.scores.rows} == {f"{result.scores[name]:.3f}" for name in SCORE_NAMES}
     assert scores.caveat.text == "Indicative: not validated on real CCTV"
     assert all(plot.marked for plot in scores.grid.plots.values())
+    assert scores.grid.plots["Score distributions"].marked[0] == pytest.approx(result.scores["fused"])
 
     report = user.go("Report")
     user.until(lambda: report.preview.images)
@@ -101,7 +103,7 @@ def test_a_case_reopens_as_it_was_left(examiner, compared_case):
     examiner.open(compared_case)
     assert examiner.window.page.title == "Evidence"
     assert (examiner.case.details.requested_by, examiner.case.details.case_number) == ("DI Lestrade", "77")
-    assert all(view.image for view in examiner.go("Reconstructions").views.values())
+    assert all(examiner.go("Reconstructions").grid.views[method].image for method in METHODS)
     assert examiner.go("Scores").ratio.text() == ratio
     assert len(examiner.logged("head reconstructed")) == 4
 

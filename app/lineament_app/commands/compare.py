@@ -18,7 +18,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, progress: Progress) -> int:
     from lineament.recognition.calibration import read_calibration
-
     from lineament_app.wording import result_text
 
     options = {

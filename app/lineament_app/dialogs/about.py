@@ -8,7 +8,7 @@ from lineament_app.widgets.tables import Table
 from lineament_app.workbench import Workbench
 
 KEYS = (
-    ("Ctrl+1 to Ctrl+8", "Go to a page"),
+    ("Ctrl and a digit", "Go to a page"),
     ("Ctrl+R, Ctrl+Shift+R", "Add a reference, a probe"),
     ("F5", "Compare"),
     ("Ctrl+Z", "Undo a landmark move, an adjustment or a worksheet change"),

@@ -17,11 +17,12 @@ TEXTS = {
 
 class Cover(EmptyState):
     def __init__(self, bench: Workbench, heading: str, how: str) -> None:
-        self.examine = button("Examine the images", lambda: bench.page_wanted.emit("Examination"), role="primary")
+        self.examine = button("Examine the images", self._examine, role="primary")
         self.reveal = button("Show the scores now", lambda: bench.uncover(self._comparisons, how), "eye")
         super().__init__("eye-off", heading, "", self.examine, self.reveal)
         self._bench, self._how = bench, how
         self._comparisons: Sequence[Comparison] = ()
+        self._waiting: Sequence[Comparison] = ()
         self._asked: set[str] = set()
 
     def hides(self, comparisons: Sequence[Comparison]) -> bool:
@@ -34,7 +35,8 @@ class Cover(EmptyState):
         live = [
             c for c in comparisons if not (session.case.withdrawal(c.reference) or session.case.withdrawal(c.probe))
         ]
-        waiting = [f"{c.reference} with {c.probe}" for c in live or comparisons if session.is_covered(c)]
+        self._waiting = list(filter(session.is_covered, live or comparisons))
+        waiting = [f"{c.reference} with {c.probe}" for c in self._waiting]
         which = f"\n\nCovered: {', '.join(waiting[:6])}{'…' * (len(waiting) > 6)}" if len(comparisons) > 1 else ""
         self.text.setText(TEXTS[state] + which)
         self.reveal.setVisible(state == "free")
@@ -45,3 +47,8 @@ class Cover(EmptyState):
             self._asked.update(made.label for made in fresh)
             self._bench.uncover(fresh, self._how)
         return bool(unseen)
+
+    def _examine(self) -> None:
+        if self._waiting and not self._bench.open_session.verifying:
+            self._bench.choose(photograph=self._waiting[0].reference, probe=self._waiting[0].probe)
+        self._bench.page_wanted.emit("Examination")

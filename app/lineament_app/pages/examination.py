@@ -48,7 +48,7 @@ class ExaminationPage(Page):
         self.show_head.setCheckable(True)
         self.role = button("", self._change_role, "user-round")
         to_evidence = button("Go to Evidence", lambda: bench.page_wanted.emit("Evidence"))
-        missing = "Add a reference and a probe, with a face chosen in each."
+        missing = "Add a reference and a probe on the Evidence page, with a face chosen in each."
         self.empty = EmptyState("columns-2", "Nothing to examine yet", missing, to_evidence)
         views = row(*((view, 1) for view in (*self.views.values(), self.head_view)))
         images = column((views, 1), row(self.adjusted, (self.adjuster, 1), self.show_head, spacing=12))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout
 
 from lineament.case.contents import ChosenFace, Exhibit, Role
+from lineament.rgbd.capture import SIMULATED_NOTICE
 from lineament_app.dialogs.cases import ask_for_exhibits, offer_exhibits
 from lineament_app.jobs import Lane
 from lineament_app.session import Session
@@ -109,8 +110,12 @@ class ExhibitCard(QFrame):
             self.notice.say(f"{candidates} faces were found. Click the one in question.", "caution")
         elif not chosen:
             self.notice.say("No face has been chosen in this image yet." if idle else "", "caution")
+        elif lacking := [e.label for e in session.case.photographs_of(exhibit.main) if not session.face(e.label)]:
+            self.notice.say(f"Choose the face in {', '.join(lacking)} too: it is in the list above.", "caution")
         elif moved:
             self.notice.say(f"{moved} placed by hand, so no likelihood ratio is given.", "caution")
+        elif self.role == "reference" and session.capture and session.capture.simulated:
+            self.notice.say(SIMULATED_NOTICE, "caution")
         else:
             self.notice.say("Drag a blue point to where it belongs." if self.landmarks.isChecked() else "")
 

@@ -122,6 +122,8 @@ class ScoresPage(Page):
         for name in SYSTEMS:
             rates = _error_rates(part, name, result.scores[name]) if part else ["–", "–"]
             rows.append((short_title(name), f"{result.scores[name]:.3f}", *rates))
+        if "capture" in result.scores:  # no validation has measured it
+            rows.append((short_title("capture"), f"{result.scores['capture']:.3f}", "–", "–"))
         self.scores.fill(("System", "Score", "FMR", "FNMR"), rows, SYSTEMS.index(self._system), strong=[0])
         self.scores.show_rows(len(rows))
         self.grid.explain(self._system, with_case=True)
@@ -144,7 +146,7 @@ class ScoresPage(Page):
         )
 
     def _choose_system(self, place: int) -> None:
-        self._system = SYSTEMS[place]
+        self._system, self._shown = SYSTEMS[place % len(SYSTEMS)], self._shown[:1]  # a capture has no curves
         self.refresh()
 
     def _choose_comparison(self, place: int) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, format_lr
@@ -24,7 +24,8 @@ SYSTEM_LINES = {
     "regressor": ("#CC79A7", Qt.PenStyle.DashDotLine),
     "hierarchical": ("#56B4E9", Qt.PenStyle.DashDotLine),
 }
-DET_RATES = (0.0001, 0.01, 0.1, 0.5, 0.9)
+ROC_RATES = {0.0001: "≤0.01%", 0.001: "0.1%", 0.01: "1%", 0.1: "10%", 1: "100%"}
+DET_RATES = {0.0001: "≤0.01%", 0.01: "1%", 0.1: "10%", 0.5: "50%", 0.9: "≥90%"}
 Line = tuple[str, float, Qt.PenStyle]  # colour, width, style
 PAIR_LINES = {
     "Same person": (SAME, 2.0, Qt.PenStyle.SolidLine),
@@ -39,10 +40,6 @@ def short_title(system: str) -> str:
 def system_line(system: str, chosen: str) -> Line:
     colour, style = SYSTEM_LINES.get(system, (colours().text, Qt.PenStyle.SolidLine))
     return colour, 2.4 if system == chosen else 1.2, style
-
-
-def _pen(colour: str, width: float = 2.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> Any:
-    return pg.mkPen(colour, width=width, style=style)
 
 
 def _probit(rates: ArrayLike) -> list[float]:
@@ -69,10 +66,10 @@ class Legend(QWidget):
             x = 2.0
             for name, line in self._lines.items():
                 if line:
-                    painter.setPen(_pen(line[0], max(line[1], 1.6), line[2]))
+                    painter.setPen(QPen(QColor(line[0]), max(line[1], 1.6), line[2], Qt.PenCapStyle.FlatCap))
                     painter.drawLine(QPointF(x, 10), QPointF(x + 18, 10))
                 else:
-                    painter.setPen(_pen(colours().text))
+                    painter.setPen(QPen(QColor(colours().text), 2))
                     painter.drawEllipse(QPointF(x + 12, 10), 4.5, 4.5)
                 painter.setPen(QColor(colours().muted))
                 painter.drawText(QPointF(x + 24, 14.5), name)
@@ -94,7 +91,7 @@ class Plot(pg.PlotWidget):
         self.marked: tuple[float, float] | None = None  # where this case is, in the plot's units
 
     def roc(self, systems: Mapping[str, SystemSummary], chosen: str, score: float | None = None) -> None:
-        rates = {np.log10(rate): f"{rate * 100:g}%" for rate in (0.0001, 0.001, 0.01, 0.1, 1)}
+        rates = {np.log10(rate): text for rate, text in ROC_RATES.items()}
         shares = {share: f"{share:.0%}" for share in np.linspace(0, 1, 5)}
         self._begin("Different people accepted (FMR)", rates, "Same person accepted", shares)
         self._curves(
@@ -102,7 +99,7 @@ class Plot(pg.PlotWidget):
         )
 
     def det(self, systems: Mapping[str, SystemSummary], chosen: str, score: float | None = None) -> None:
-        ticks = dict(zip(_probit(DET_RATES), (f"{rate * 100:g}%" for rate in DET_RATES), strict=True))
+        ticks = dict(zip(_probit(list(DET_RATES)), DET_RATES.values(), strict=True))
         self._begin("Different people accepted (FMR)", ticks, "Same person rejected", ticks)
         self._curves(systems, chosen, score, _probit, _probit)
 
@@ -163,6 +160,7 @@ class Plot(pg.PlotWidget):
         self._low, self._high = (min(x_ticks), min(y_ticks)), (max(x_ticks), max(y_ticks))
         for side, name, ticks in ("bottom", x_name, x_ticks), ("left", y_name, y_ticks):
             axis = self.plotItem.getAxis(side)
+            axis.enableAutoSIPrefix(False)
             axis.setPen(colours().surface)
             axis.setTextPen(colours().muted)
             axis.setStyle(tickFont=font(11), tickLength=0, hideOverlappingLabels=False, tickTextOffset=4)
@@ -178,14 +176,15 @@ class Plot(pg.PlotWidget):
 
     def _curves(self, systems: Mapping[str, SystemSummary], chosen: str, score: float | None, x: Any, y: Any) -> None:
         for name in sorted((name for name in SCORE_NAMES if name in systems), key=lambda name: name == chosen):
-            curve = systems[name]
-            self.plotItem.plot(x(curve.fmr), y(curve.fnmr), pen=self._pen(*system_line(name, chosen)), antialias=True)
+            # What lies beyond an axis runs along its edge, so that a case is always on its curve.
+            points = np.clip(np.c_[x(systems[name].fmr), y(systems[name].fnmr)], self._low, self._high)
+            self.plotItem.plot(points, pen=self._pen(*system_line(name, chosen)), antialias=True)
         if score is not None:
             fmr, fnmr = systems[chosen].rates_at(score)
             self._mark(x([fmr])[0], y([fnmr])[0])
 
     def _pen(self, colour: str, width: float = 2.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> Any:
-        return _pen(colour, width * self._density, style)
+        return pg.mkPen(colour, width=width * self._density, style=style)
 
     def _rule(self, x: Sequence[float], y: Sequence[float], colour: str) -> None:
         self.plotItem.plot(x, y, pen=self._pen(colour, 1.2, Qt.PenStyle.DashLine))
