@@ -74,7 +74,8 @@ def test_a_missing_sdk_is_explained_and_the_page_stays_usable(user, monkeypatch)
 def test_from_the_virtual_rig_to_the_gallery_the_case_and_a_replay(operator, tmp_path):
     user, page = operator, operator.go("Capture")
     user.click(page.virtual)
-    assert not user.fill()
+    assert "whole number" in user.fill(person="-2")
+    assert not user.fill(person="2")
     user.until(lambda: page.stage.drawn > 2 and page.capture.isEnabled() and "good" in page.advice.text)
     assert "Simulated" in page.subtitle.text() and "simulated" in page.stage.view.title
     assert [bool(card.pictures.images) for card in page.cameras.cards] == [True] * 3

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from lineament.case.contents import Exhibit
+from lineament.errors import LineamentError
 from lineament.progress import Progress
 from lineament.rgbd.capture import Capture
 from lineament.rgbd.identification.gallery import Enrolment, Gallery
@@ -27,8 +28,7 @@ class VirtualRigDialog(Dialog):
     def __init__(self, parent: QWidget, bench: Workbench, start: Callable[[int, tuple[int, ...]], object]) -> None:
         super().__init__(parent, bench, "Virtual rig", "Start")
         self._start, self.cameras = start, Choice(ARRANGEMENTS)
-        self.person = QSpinBox(minimum=1, maximum=9999)
-        self.person.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.person = QLineEdit("1", maxLength=6)
         self.lay_out(
             "Simulated cameras film an invented person, for practice. A number always gives the same person: "
             "enrol a few, then see whether other cameras find them again.",
@@ -37,8 +37,9 @@ class VirtualRigDialog(Dialog):
         )
 
     def submit(self) -> None:
-        self.person.interpretText()
-        self._start(self.person.value(), self.cameras.value)
+        if not self.person.text().strip().isdecimal():
+            raise LineamentError("The person's number must be a whole number, such as 1.")
+        self._start(int(self.person.text()), self.cameras.value)
         self.accept()
 
 

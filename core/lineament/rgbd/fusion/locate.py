@@ -10,6 +10,7 @@ from itertools import product
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from lineament.arrays import Floats
 from lineament.errors import LineamentError
@@ -18,13 +19,14 @@ from lineament.face.detector import Proposal
 from lineament.face.face import Pose
 from lineament.face.finder import find_subjects
 from lineament.face.landmarker import place_landmarks
+from lineament.face.landmarker import pose_from as pose_from_landmarks
 from lineament.head.camera import HEAD_CENTRE_MM, rotation_of
 from lineament.head.maps import ramp
 from lineament.head.model import head_model
 from lineament.head.raster import vertex_normals
 from lineament.head.template import template
 from lineament.rgbd.frames import Frame, moved, pose_from
-from lineament.rgbd.fusion.angles import line_of_sight
+from lineament.rgbd.fusion.angles import angles_of, line_of_sight
 from lineament.rgbd.fusion.guide import guide
 from lineament.rgbd.fusion.joint import Fit, refine
 from lineament.rgbd.fusion.nearest import settle_rigidly
@@ -37,9 +39,10 @@ HEAD_HEIGHT_MM, HEAD_RADIUS_MM = 210.0, 60.0
 COARSE_PIXEL_MM = 3.0
 YAWS_DEG, PITCHES_DEG = range(-90, 91, 30), (-15, 15)
 SHIFTS_MM = ((0, 0), (0, 35), (-35, 10), (35, 10))  # hair, a hat or a collar moves the outline off the skull
-# The share of the face that lies on the measured surface. The mean face fits a real one by 0.68 to 0.95, and the back
-# of a head by up to 0.69. With its shape set free, it fits the first by 0.84 or more and the second by up to 0.76.
-LEAST_FIT, SURE_FIT, LEAST_FREE_FIT, FREE_FIT_MM = 0.55, 0.72, 0.8, 2.5
+# The share of the face that lies on the measured surface. The mean face fits a real one by 0.6 to 0.95, and the back
+# of a head by up to 0.69. With its shape set free, it fits the first by 0.82 or more and the second by up to 0.77.
+LEAST_FIT, SURE_FIT, LEAST_FREE_FIT, FREE_FIT_MM = 0.5, 0.78, 0.8, 2.5
+MOST_DOUBTS, APART_MM, SAME_YAW_DEG = 5, 130.0, 30.0
 BYSTANDER_MM = 400.0  # a second head this much farther away is not the subject
 
 
@@ -60,14 +63,10 @@ class Find:
 def locate_head(frame: Frame, thorough: bool = True) -> Find:
     """Unless `thorough`, only upright heads with nothing on top of them are found."""
     bodies = list(_bodies(frame))
-    finds = [_best_start(frame, _top_of(body)) for body in bodies]
-    if thorough and bodies and max(find.fit for find in finds) < SURE_FIT:
-        finds += [_best_start(frame, centre_mm) for centre_mm in _other_places(bodies[0])]
-    if thorough and max((find.fit for find in finds), default=0) < SURE_FIT:
-        finds += [_best_start(frame, centre_mm, roll_deg) for centre_mm, roll_deg in _faces_in_colour(frame)]
-    finds = [each for each in finds if each.fit > SURE_FIT or (each.fit > LEAST_FIT and _confirmed(frame, each))]
-    finds.sort(key=lambda find: -find.fit)
-    heads = [find for rank, find in enumerate(finds) if all(_apart_mm(find, other) > 130 for other in finds[:rank])]
+    heads = _heads_among(frame, [find for body in bodies for find in _try_at(frame, _top_of(body))])
+    if thorough and bodies and not heads:
+        places = [*((centre_mm, 0.0) for centre_mm in _other_places(bodies[0])), *_faces_in_colour(frame)]
+        heads = _heads_among(frame, [find for place in places for find in _try_at(frame, *place)])
     heads.sort(key=lambda find: find.centre_mm[2])
     name = frame.sensor.serial
     if not heads:
@@ -82,22 +81,39 @@ def follow_head(surface: Surface, pose: Floats) -> Find:
     return _settle(surface, pose[None], (20.0, 12.0, 8.0, 6.0))[0]
 
 
-def _confirmed(frame: Frame, find: Find) -> bool:
+def _heads_among(frame: Frame, finds: list[Find]) -> list[Find]:
+    """One for each head. The mean face can fit an unusual one better in a wrong pose, so doubt gets a second look."""
+    sure = [find for find in finds if find.fit > SURE_FIT]
+    doubtful = [
+        find for find in finds if find.fit > LEAST_FIT and all(_apart_mm(find, each) > APART_MM for each in sure)
+    ]
+    freed = [_with_free_shape(frame, find) for find in sorted(doubtful, key=lambda find: -find.fit)[:MOST_DOUBTS]]
+    finds = sure + [each for each in freed if each.fit > LEAST_FREE_FIT or _looks_like_a_face(frame, each)]
+    finds.sort(key=lambda find: -find.fit)
+    return [find for rank, find in enumerate(finds) if all(_apart_mm(find, each) > APART_MM for each in finds[:rank])]
+
+
+def _with_free_shape(frame: Frame, find: Find) -> Find:
     surface, chosen = surface_around(frame, find.centre_mm, 2.0), guide().coarse_samples
     fit = refine([surface], Fit.starting([find.pose]), (12.0, 8.0, 5.0))
     points_mm, normals = fit.vertices_mm[chosen], vertex_normals(fit.vertices_mm, template().triangles)[chosen]
-    found, sight = surface.match(points_mm, normals, fit.poses[0], 6.0, 2.0), np.linalg.inv(fit.poses[0])[:3, 3]
-    due = ramp(normals @ sight / np.linalg.norm(sight), 0.2, 0.53)
+    found, sight = (
+        surface.match(points_mm, normals, fit.poses[0], 6.0, 2.0),
+        np.linalg.inv(fit.poses[0])[:3, 3] - points_mm,
+    )
+    due = ramp(np.sum(normals * sight, axis=1) / np.linalg.norm(sight, axis=1), 0.2, 0.53)
     on_surface = (found.trust > 0) * np.maximum(1 - (found.gaps_mm(points_mm) / FREE_FIT_MM) ** 2, 0)
-    return bool(due @ on_surface > LEAST_FREE_FIT * due.sum()) or _looks_like_a_face(frame, find)
+    return Find(find.pose, float(due @ on_surface / max(due.sum(), 0.25 * len(due))))
 
 
 def _looks_like_a_face(frame: Frame, find: Find) -> bool:
+    """For depth that is too noisy to tell: the landmarker must see a face there, turned the same way."""
     sensor, landmarks_mm = frame.sensor, head_model().landmarker.anchors.on(guide().mean_mm)
     at_px = sensor.colour.project(moved(landmarks_mm, sensor.to_colour @ find.pose))[:, :2]
     roll_rad = roll_of(at_px[263] - at_px[33], (at_px[152] - at_px[10]) / 2)
     box = Proposal((at_px.min(axis=0) + at_px.max(axis=0)) / 2, float(np.ptp(at_px, axis=0).max()), roll_rad, 1.0)
-    return place_landmarks(frame.pixels(), box)[1] > 0.5
+    points, presence = place_landmarks(frame.pixels(), box)
+    return presence > 0.5 and abs(pose_from_landmarks(points).yaw_deg - angles_of(find.pose).yaw_deg) < SAME_YAW_DEG
 
 
 def _apart_mm(first: Find, second: Find) -> float:
@@ -157,7 +173,7 @@ def _faces_in_colour(frame: Frame) -> Iterator[tuple[Floats, float]]:
             return
 
 
-def _best_start(frame: Frame, centre_mm: Floats, roll_deg: float = 0.0) -> Find:
+def _try_at(frame: Frame, centre_mm: Floats, roll_deg: float = 0.0) -> list[Find]:
     surface = surface_around(frame, centre_mm, COARSE_PIXEL_MM)
     sight = line_of_sight(centre_mm) @ rotation_of(Pose(roll_deg=roll_deg))
     rotations = [sight @ rotation_of(Pose(*angles)) for angles in product(YAWS_DEG, PITCHES_DEG)]
@@ -167,7 +183,16 @@ def _best_start(frame: Frame, centre_mm: Floats, roll_deg: float = 0.0) -> Find:
         centre_mm + np.multiply(SHIFTS_MM, [1, -1]) @ sight[:, :2].T - starts[..., :3, :3] @ HEAD_CENTRE_MM
     )
     finds = _settle(surface, starts.reshape(-1, 4, 4), (60.0, 40.0, 25.0, 18.0, 12.0), thinning=2)
-    return _settle(surface, np.array([find.pose for find in finds[:8]]), (15.0, 12.0, 10.0, 8.0, 8.0, 6.0, 6.0))[0]
+    poses = np.array([find.pose for find in _distinct(finds, 10)[:10]])
+    return _distinct(_settle(surface, poses, (15.0, 12.0, 10.0, 8.0, 8.0, 6.0, 6.0)), 20)
+
+
+def _distinct(finds: list[Find], apart_mm: float) -> list[Find]:
+    """Drops each that puts the nose and the middle of the head where an earlier one did."""
+    probes_mm = np.array([guide().mean_mm[guide().nose_tip], HEAD_CENTRE_MM])
+    places_mm = [moved(probes_mm, find.pose).ravel() for find in finds]
+    repeats = np.tril(cdist(places_mm, places_mm) < apart_mm, -1).any(axis=1)
+    return [find for find, repeated in zip(finds, repeats, strict=True) if not repeated]
 
 
 def _settle(surface: Surface, poses: Floats, reaches_mm: tuple[float, ...], thinning: int = 1) -> list[Find]:
