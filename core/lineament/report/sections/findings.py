@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reportlab.platypus import CondPageBreak
+from reportlab.platypus import CondPageBreak, KeepTogether
 
 from lineament.case.worksheet import COMPONENTS, Findings, Mark, Observation, disagreements
 from lineament.report.dossier import Dossier, square_crop
@@ -29,7 +29,8 @@ def findings(dossier: Dossier) -> Story:
         story += _worksheet(dossier, found)
     for scale in dict.fromkeys(found.scale for found in dossier.findings):
         rows = [(f"{grade.level:+d}".replace("+0", "0"), grade.name, grade.meaning) for grade in scale]
-        story += [Text("The scale of conclusions", SUBHEADING), table(("Level", "Name", "Meaning"), rows, (1, 5, 8))]
+        grades = table(("Level", "Name", "Meaning"), rows, (1, 5, 8))
+        story.append(KeepTogether([Text("The scale of conclusions", SUBHEADING), grades]))
     return story
 
 
@@ -87,9 +88,9 @@ def _order_of_work(dossier: Dossier, found: Findings) -> Iterator[str]:
     views = [case.scores_seen(c.label) for c in dossier.comparisons if (c.reference, c.probe) == whose[:2]]
     if seen := min(filter(None, views), key=lambda entry: entry.number, default=None):
         order = "after" if seen.number > concluded.number else "before"
-        yield f"The automatic scores were first shown {order} that, {when(seen.time)}."
+        yield f"This pair's scores were first shown {order} that, {when(seen.time)}."
     elif views:
-        yield "The automatic scores had not been shown."
+        yield "This pair's scores had not been shown."
     for label in whose[:2]:
         if max(case.face_entries(label), default=0) > concluded.number:
             yield f"The face chosen in {label}, or its landmarks, changed after the conclusion."

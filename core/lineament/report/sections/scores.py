@@ -122,4 +122,4 @@ def _score_table(dossier: Dossier, comparison: Comparison) -> Story:
         "Different people who scored as high in tests",
         "Same-person pairs that scored lower in tests",
     )
-    return [table(header, rows, (2.05, 0.75, 2.1, 2.1), text_columns=1, width=WIDTH - 188)]
+    return [table(header, rows, (1.75, 0.75, 2.25, 2.25), text_columns=1, width=WIDTH - 188)]

@@ -1,0 +1,49 @@
+"""A case of each released format must open whole. Never make these files again.
+
+They show an invented person. Their heads were coarsened to keep them small.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from lineament.case.case import Case
+from lineament.case.computing import calibration_in
+from lineament.case.integrity import check_case
+from lineament.case.storage import FORMAT_VERSION
+from lineament.reconstruction.result import METHODS
+from lineament.report.export import export_report
+from lineament.report.laboratory import Laboratory
+
+KEPT = Path(__file__).with_name("formats")
+
+
+def test_a_case_is_kept_for_every_format():
+    assert sorted(int(path.stem) for path in KEPT.glob("*.lineament")) == list(range(1, FORMAT_VERSION + 1))
+
+
+def test_format_1_opens_whole_and_can_be_worked_on(tmp_path):
+    with Case.open(Path(shutil.copyfile(KEPT / "1.lineament", tmp_path / "1.lineament"))) as case:
+        released = case.head
+        assert released.hash == "ce2dd624f0cdc436b5e2021c22fcc43a37c24f62ba6f2c10bde86eeceff1d39f"
+        assert (case.details.examiner, case.details.notes) == ("Zoë Ødegård", "Ζωή, Пётр, محمد, 王小明")
+        assert [(e.label, e.main) for e in case.exhibits()] == [("R1", "R1"), ("R2", "R1"), ("P1", "P1"), ("R3", "R3")]
+        assert case.withdrawal("P2").summary == "Added twice"
+        assert case.photograph("R1").pixels.shape == (400, 400, 3)
+        assert case.chosen_face("P1").face.moved_landmarks == (33,)
+        heads = case.reconstructions("R1")
+        assert tuple(heads) == METHODS
+        assert (heads["landmark"].vertices_mm.shape, len(heads["landmark"].cameras)) == ((2861, 3), 2)
+        first, second = case.comparisons()
+        assert (first.result.log10_lr, second.result.log10_lr) == (2.19, None)
+        assert first.result.scores["fused"] == pytest.approx(0.620147, abs=1e-6)
+        assert case.validation_of(first).people == 41
+        assert calibration_in(case, second.calibration).log10_lr_bounds == first.result.log10_lr_bounds
+        assert case.findings("R1", "P1").observations["Nose"].marks[0].exhibit == "P1"
+        assert [found.conclusion.level for found in case.all_findings()] == [1, 0]
+        assert case.scores_seen("C1") and not case.scores_seen("C2")
+        assert case.capture_of("R3").frames[0].depth_mm.tolist() == [[700] * 8] * 6
+        assert case.view_state("page") == "Scores"
+        export_report(case, tmp_path / "report.pdf", laboratory=Laboratory())
+    assert check_case(case.path, released).passed
