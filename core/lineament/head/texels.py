@@ -5,6 +5,7 @@ from functools import cache
 
 import cv2
 import numpy as np
+from scipy.spatial import KDTree
 
 from lineament.arrays import Floats, Ints
 from lineament.head.maps import ramp
@@ -39,7 +40,7 @@ def texels(size: int) -> Texels:
     corners[(mesh.parts == PLUG).repeat(3), 2] = -1
     exact = rasterise(corners, np.arange(len(corners)).reshape(-1, 3), (size, size))
     outside = (~exact.covered).astype(np.uint8)
-    nearest = cv2.distanceTransformWithLabels(outside, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)[1] - 1
+    nearest: Ints = cv2.distanceTransformWithLabels(outside, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)[1] - 1
     raster = Raster(exact.triangle[exact.covered][nearest], exact.weights[exact.covered][nearest], exact.depth)
     template_mm, parts = raster.interpolate(mesh.vertices_mm, mesh.triangles), mesh.parts[raster.triangle]
     y_mm, z_mm = template_mm[..., 1], template_mm[..., 2]
@@ -57,8 +58,6 @@ def texels(size: int) -> Texels:
 @cache
 def vertex_uv() -> Floats:
     """Where each vertex, or the skin nearest it, lies on the texture."""
-    from scipy.spatial import KDTree
-
     mesh = template()
     corners, uv = mesh.triangles[mesh.parts == SKIN].ravel(), mesh.corner_uv[mesh.parts == SKIN].reshape(-1, 2)
     return uv[KDTree(mesh.vertices_mm[corners]).query(mesh.vertices_mm)[1]]
