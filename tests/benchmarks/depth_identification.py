@@ -116,8 +116,8 @@ def main():
     gallery = [each["joint"] for each in galleries]
     rates = [open_set_rates(names, gallery, [each["joint"] for each in faces]) for faces in by_condition]
     print("Open set %; the last column is invented look-alikes at ±30")
-    titles = "enrolled: named rightly", "enrolled: named wrongly", "enrolled: not in the gallery"
-    titles += "stranger: named", "stranger: not in the gallery"
+    titles = "enrolled: named rightly", "enrolled: named wrongly", "enrolled: near nobody"
+    titles += "stranger: named", "stranger: near nobody"
     for title, row in zip(titles, np.transpose([*rates, look_alikes()]), strict=True):
         print_row(title, row)
 

@@ -14,7 +14,7 @@ from lineament.head.head import Head
 from lineament.head.model import head_model
 from lineament.head.template import template
 from lineament.rgbd.frames import Frame, moved
-from lineament.rgbd.fusion.angles import angles_of
+from lineament.rgbd.fusion.angles import FRONT_DEG, angles_of
 from lineament.rgbd.fusion.colouring import mixed_quickly, project_view
 from lineament.rgbd.fusion.joint import Fit, refine
 from lineament.rgbd.fusion.locate import LEAST_FIT, NoHead, follow_head, locate_head
@@ -139,7 +139,7 @@ def advise(moment: Moment, sightings: tuple[Sighting | None, ...], coverage: flo
     if abs(missing_mm[0]) > 15:
         hidden, way = ("left", "right") if missing_mm[0] > 0 else ("right", "left")
         return f"The {hidden} side of the face is not seen. Turn the head to the {way}, or add a camera there."
-    if min(abs(sighting.yaw_deg) for sighting in sightings if sighting) > 50:
+    if min(abs(sighting.yaw_deg) for sighting in sightings if sighting) > FRONT_DEG:
         return "The front of the face is not seen. Bring the cameras closer together, or add one in front."
     if len(moment) == 1:
         return "One camera sees little of the cheeks. Add one on each side."

@@ -72,6 +72,7 @@ def test_the_enrolled_are_found_and_a_stranger_is_not(gallery, captured):
     assert gallery.identify(captured(1, SIDES, 1)).name == "Zoë / <b>1</b>"
     assert Gallery(gallery.folder).identify(captured(3, SIDES, 1)).name == "=B"
     assert gallery.identify(captured(4, SIDES, 1)).verdict == "Not in the gallery."
+    assert gallery.identify(captured(4, (-70, 70), 1)).verdict.startswith("Undecided: no camera saw")
 
 
 def test_a_removed_person_leaves_nothing(gallery, captured):

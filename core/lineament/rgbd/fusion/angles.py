@@ -7,6 +7,8 @@ from lineament.face.face import Pose
 from lineament.head.camera import HEAD_CENTRE_MM, pose_of
 from lineament.rgbd.frames import FACING_CAMERA
 
+FRONT_DEG = 50.0  # a camera farther round than this sees the middle of the face poorly
+
 
 def angles_of(pose: Floats) -> Pose:
     """How the head is turned from the line between it and the camera."""

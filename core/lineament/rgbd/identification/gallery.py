@@ -7,7 +7,7 @@ import os
 import unicodedata
 import uuid
 import zlib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +21,7 @@ from lineament.errors import LineamentError
 from lineament.files import write_whole
 from lineament.progress import SILENT, Progress
 from lineament.rgbd.capture import Capture
+from lineament.rgbd.fusion.angles import FRONT_DEG, angles_of
 
 if TYPE_CHECKING:
     from lineament.rgbd.identification.description import Description
@@ -101,7 +102,8 @@ class Gallery:
             raise LineamentError(f"No {'invented' if capture.simulated else 'real'} person is enrolled yet.")
         _check_coverage(capture)
         descriptions = [_description(each) for each in progress.each(alike, "Searching the gallery")]
-        return identify([each.name for each in alike], descriptions, describe(relief_of_head(capture.head)))
+        found = identify([each.name for each in alike], descriptions, describe(relief_of_head(capture.head)))
+        return replace(found, front_seen=abs(angles_of(capture.poses[0]).yaw_deg) < FRONT_DEG)
 
     def _of(self, name: str, simulated: bool | None) -> list[Enrolment]:
         return [

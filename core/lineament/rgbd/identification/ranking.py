@@ -52,6 +52,7 @@ class Identification:
     ranking: tuple[Candidate, ...]
     threshold: float
     most_shape_mm: float
+    front_seen: bool = True  # from the sides alone, an enrolled person is often near nobody
 
     @property
     def near(self) -> list[str]:
@@ -70,7 +71,7 @@ class Identification:
             return f"Most like {self.name}."
         if self.near:
             return f"Undecided: resembles {', '.join(self.near)}."
-        return "Not in the gallery."
+        return "Not in the gallery." if self.front_seen else "Undecided: no camera saw the face from the front."
 
     @property
     def caveat(self) -> str:
