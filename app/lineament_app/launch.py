@@ -5,8 +5,10 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import TracebackType
 
 from lineament.errors import LineamentError
+from lineament_app.messages import describe
 
 NO_DISPLAY = "there is no display to open the window on. 'lineament --help' lists the commands that need none."
 
@@ -41,6 +43,12 @@ def show_window(case: Path | None = None, *, sample: bool = False) -> int:
     application = QApplication.instance() or QApplication(["lineament"])
     application.setApplicationName("Lineament")
     window = Window()
+
+    def show_fault(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        window.bench.said.emit(describe(error), "error")
+
+    sys.excepthook = show_fault
     if case:
         (window.bench.open_sample if sample else window.bench.open_case)(case)
     for number in signal.SIGINT, signal.SIGTERM:

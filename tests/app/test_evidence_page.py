@@ -69,7 +69,7 @@ def test_a_dragged_landmark_is_refitted_gives_no_ratio_and_can_be_undone(examine
     scores = examiner.go("Scores")
     examiner.click(scores.compare)
     examiner.click(scores.cover.reveal)
-    assert scores.ratio.text() == "Not given" and scores.meaning.text()
+    assert scores.ratio.text() == "Not given" and scores.meaning.text() and scores.outside.isVisible()
 
     examiner.menu("Undo the landmark move")
     assert examiner.case.chosen_face("R1").face.moved_landmarks == ()

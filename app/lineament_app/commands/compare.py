@@ -1,5 +1,6 @@
 """Compare a mugshot with a probe, and print the scores and the likelihood ratio."""
 
+import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -35,5 +36,5 @@ def run(arguments: Namespace, progress: Progress) -> int:
 
         result = compare(arguments.mugshot, arguments.probe, **options)
     progress.report(1, "")
-    print(result.to_json().decode() if arguments.json else result_text(result))
+    print(json.dumps(result.to_dict()) if arguments.json else result_text(result))
     return 0

@@ -54,7 +54,10 @@ class ScoresPage(Page):
         self.cover = Cover(bench, "The scores are covered", "Shown in the window")
         self.compare = button("Compare", bench.compare, "play", "primary")
         self.empty = EmptyState("chart-spline", "", "", self.compare)
-        body = row(left, (card((self.grid, 1), self.source), 1), spacing=12)
+        self.outside = label(
+            "This comparison is outside what was validated, so these rates may not hold for it.", "warning"
+        )
+        body = row(left, (card((self.grid, 1), self.source, self.outside, spacing=4), 1), spacing=12)
         self.lay_out("", [self.pair, self.tabs], body, self._list, self.cover, self.empty)
 
     def refresh(self) -> None:
@@ -105,6 +108,7 @@ class ScoresPage(Page):
         given = result.log10_lr is not None
         self.ratio.setText("Not given" if result.log10_lr is None else format_lr(result.log10_lr))
         self.caveat.say(f"{result.caveat[0].upper()}{result.caveat[1:]}" if given and result.caveat else "", "caution")
+        self.outside.setVisible(not given)
         self.meaning.setText(lr_meaning(result))
         self.strength.setText(result.verbal_strength or "")
         self.strength.setVisible(bool(result.verbal_strength))

@@ -82,9 +82,7 @@ class Worksheet(QFrame):
         if not (first.conclusion and second.conclusion):
             self.agreement.say("")
         elif differences := disagreements(first, second):
-            self.agreement.say(
-                f"The two examiners differ on {len(differences)}: {' '.join(differences[:2])}", "caution"
-            )
+            self.agreement.say(f"Points of disagreement: {len(differences)}. {' '.join(differences[:2])}", "caution")
         else:
             self.agreement.say("The two examiners agree.", "good")
 
