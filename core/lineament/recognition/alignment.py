@@ -49,7 +49,7 @@ def chained(first: Floats, second: Floats) -> Floats:
 
 def nudge(shift_px: Floats, scale: float, roll_deg: float) -> Floats:
     """A small movement of the crop about its centre."""
-    movement = cv2.getRotationMatrix2D(((CROP_PX - 1) / 2,) * 2, roll_deg, scale)
+    movement = cv2.getRotationMatrix2D(((CROP_PX - 1) / 2,) * 2, roll_deg, scale).astype(float)
     movement[:, 2] += shift_px
     return movement
 

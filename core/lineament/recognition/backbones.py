@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -58,7 +59,7 @@ class Backbone(nn.Module):
         else:
             import timm
 
-            network = timm.create_model(architecture, num_classes=0)
+            network: Any = timm.create_model(architecture, num_classes=0)
             self.mean, self.spread = (torch.tensor(network.pretrained_cfg[key]) for key in ("mean", "std"))
             self.net, self.head = network, nn.Linear(network.head_hidden_size, SIAMESE_EMBEDDING_SIZE)
 

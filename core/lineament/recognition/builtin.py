@@ -21,8 +21,8 @@ from lineament.recognition.weights import ALIGNER_FILE, hashes_with, load_into, 
 
 TRUNK_FILE, ADAPTERS_FILE = "trunk.safetensors", "adapters.safetensors"
 SIZES_PX = (10.0, 13.0, 17.0, 22.0, 30.0)
-STOCK_SHARES = (0.25, 0.35, 0.45, 0.55, 0.65)  # of the embedding, for a probe of each size
-BLURRED_SHARE = 0.5  # of the mugshot's embedding, the part that comes from a copy as blurred as the probe
+STOCK_SHARES = (0.2, 0.3, 0.4, 0.5, 0.55)  # of the embedding, for a probe of each size
+BLURRED_SHARE = 0.4  # of the mugshot's embedding, the part that comes from a copy as blurred as the probe
 PROBE_BLUR_PX = 0.8  # a typical probe's, in its own pixels
 VIEW_SHARE = 0.3
 
@@ -33,20 +33,21 @@ class Trunk:
     tuned: Compiled
     centre: Floats
     whitening: Floats
+    gain: float  # brings the tuned network's spread to the stock one's
 
     def embed(self, faces: Sequence[Framed]) -> Floats:
         """By the tuned network alone."""
-        return self._project(self.tuned, as_levelled_input(np.stack([face.crop() for face in faces])))
+        return self._by_tuned(np.stack([face.crop() for face in faces]))
 
     def embed_mixed(self, crops: Rgb, stock_shares: Floats) -> Floats:
         """By both networks, each averaging over the crop and its mirror image."""
         both = np.concatenate([crops, crops[:, :, ::-1]])
-        stock, tuned = self._project(self.stock, as_input(both)), self._project(self.tuned, as_levelled_input(both))
+        stock, tuned = (self.stock(as_input(both)) - self.centre) @ self.whitening, self._by_tuned(both)
         shares = stock_shares[:, None].astype(np.float32)
         return np.asarray(sum(np.split(stock, 2)) * shares / 2 + sum(np.split(tuned, 2)) * (1 - shares) / 2)
 
-    def _project(self, network: Compiled, images: Tensor) -> Floats:
-        return (network(images) - self.centre) @ self.whitening
+    def _by_tuned(self, crops: Rgb) -> Floats:
+        return (self.tuned(as_levelled_input(crops)) - self.centre) @ self.whitening * self.gain
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -81,9 +82,9 @@ def read_builtin(folder: Path, name: str) -> BuiltinRecogniser:
     )
 
 
-def pack_trunk(stock: ResNet, tuned: ResNet, centre: Tensor, whitening: Tensor) -> dict[str, Tensor]:
+def pack_trunk(stock: ResNet, tuned: ResNet, centre: Tensor, whitening: Tensor, gain: Tensor) -> dict[str, Tensor]:
     """Only the learned change is kept, in eight bits with a step for each filter."""
-    packed = {"centre": centre, "whitening": whitening}
+    packed = {"centre": centre, "whitening": whitening, "gain": gain}
     for name, weights in stock.state_dict().items():
         change = (tuned.state_dict()[name] - weights).reshape(len(weights), -1)
         step = change.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
@@ -100,4 +101,10 @@ def read_trunk(path: Path) -> Trunk:
         if f"{name}.change" in packed
     }
     load_into(tuned, changed, path)
-    return Trunk(compiled(stock), compiled(tuned), packed["centre"].numpy(), packed["whitening"].numpy())
+    return Trunk(
+        compiled(stock),
+        compiled(tuned),
+        packed["centre"].numpy(),
+        packed["whitening"].numpy(),
+        float(packed["gain"]),
+    )

@@ -13,8 +13,8 @@ import numpy as np
 from lineament.arrays import Bools, Floats
 from lineament.errors import LineamentError
 from lineament.recognition.fusion import Fusion
-from lineament.recognition.measures import Measures, Pairs
-from lineament.recognition.result import INDICATIVE, Condition
+from lineament.recognition.measures import NEUTRAL_SCORE, Measures, Pairs
+from lineament.recognition.result import DECIMALS, INDICATIVE, SYSTEMS, Condition
 from lineament.records import Record
 from lineament.validation.summary import ValidationSummary, builtin_validation
 
@@ -27,7 +27,7 @@ MEASURE_TITLES = {
     "brightness": ("brightness", ""),
     "clipped_fraction": ("share that is pure black or white", ""),
 }
-TERMS = ("score", "look_alike", "size", "blur", "turn", "score*size", "score*blur", "score*turn", "look_alike*size")
+TERMS = ("score", "size", "blur", "turn", "score*size", "score*blur", "score*turn")
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,10 @@ class Limit:
     high: float | None
 
     def values(self, pairs: Pairs) -> Floats:
-        """Shaped to spread over references x probes."""
-        return np.asarray(
-            getattr(pairs.probes, self.measure)[None]
-            if self.of_probe
-            else getattr(pairs.references, self.measure)[:, None]
-        )
+        """Shaped to spread over references x probes, and rounded as they are shown, so that no verdict looks wrong."""
+        values = getattr(pairs.probes if self.of_probe else pairs.references, self.measure)
+        decimals = DECIMALS[MEASURE_TITLES[self.measure][1]]
+        return np.round(values[None] if self.of_probe else values[:, None], decimals)
 
     def condition(self, pairs: Pairs) -> Condition:
         title, unit = MEASURE_TITLES[self.measure]
@@ -64,6 +62,8 @@ class Calibration(Record):
     bias: float
     log10_lr_bounds: tuple[float, float]
     limits: tuple[Limit, ...]
+    split: str | None = None
+    look_alike_weight: float = 0.0
     score_centre: float = 0.0  # taken from the fused score before it enters a term
     other_fusions: tuple[Fusion, ...] = ()  # the learned rules, fitted to the same data, for validations to try
     validation: ValidationSummary | None = None
@@ -73,6 +73,9 @@ class Calibration(Record):
         known = set(self.coefficients) <= set(TERMS) and all(limit.measure in MEASURE_TITLES for limit in self.limits)
         if self.format > FORMAT or not known:
             raise LineamentError(f"The calibration '{self.name}' was made by a later version of Lineament.")
+        weight_counts = {len(fusion.weights) for fusion in (self.fusion, *self.other_fusions)}
+        if not weight_counts <= {0, len(SYSTEMS)} or not self.log10_lr_bounds[0] <= 0 <= self.log10_lr_bounds[1]:
+            raise LineamentError(f"The calibration '{self.name}' is damaged.")
 
     @property
     def caveat(self) -> str | None:
@@ -90,7 +93,7 @@ class Calibration(Record):
 
     def log10_lrs(self, pairs: Pairs) -> Floats:
         """References x probes, with NaN where the LR is withheld."""
-        terms = terms_of(self.fusion, self.score_centre, pairs)
+        terms = terms_of(self, pairs)
         log_lrs = sum((weight * terms(name) for name, weight in self.coefficients.items()), np.float64(self.bias))
         return np.where(usable(pairs, self.limits), np.clip(log_lrs / np.log(10), *self.log10_lr_bounds), np.nan)
 
@@ -123,14 +126,13 @@ def usable(pairs: Pairs, limits: tuple[Limit, ...]) -> Bools:
     return np.asarray(fit & ~pairs.copies)
 
 
-def terms_of(fusion: Fusion, score_centre: float, pairs: Pairs) -> Callable[[str], Floats]:
-    """Gives any of TERMS for every pair."""
-    factors = {
-        "score": fusion.linear(fusion.fuse(pairs.scores)) - score_centre,
-        "look_alike": pairs.look_alike_scores,
-        **quality_of(pairs.probes),
-    }
-    return lambda term: np.broadcast_to(math.prod(factors[name] for name in term.split("*")), pairs.copies.shape)
+def terms_of(calibration: Calibration, pairs: Pairs) -> Callable[[str], Floats]:
+    """Gives any of TERMS for every pair. A score counts for less where the mugshot's look-alikes score well too."""
+    fusion, discounts = calibration.fusion, calibration.look_alike_weight * (pairs.look_alike_scores - NEUTRAL_SCORE)
+    rows = zip(pairs.scores, discounts, strict=True)
+    fused = np.array([fusion.linear(fusion.fuse((scores - discount[:, None]).clip(0, 1))) for scores, discount in rows])
+    factors = {"score": fused - calibration.score_centre, **quality_of(pairs.probes)}
+    return lambda term: np.broadcast_to(math.prod(factors[name] for name in term.split("*")), fused.shape)
 
 
 def quality_of(probes: Measures) -> dict[str, Floats]:

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from lineament.arrays import Bools, Floats
 
+NEUTRAL_SCORE = 0.5  # the look-alikes' score for a recogniser that has no cohort
+
 
 class Measures(NamedTuple):
     """Each is a number for one image, or an array for many."""

@@ -68,7 +68,7 @@ def read_dlib(path: Path) -> ResNet:
         convolution.weight.copy_(weights.view_as(convolution.weight) * gain[:, None, None, None])
         convolution.bias.copy_(biases * gain + offset)  # type: ignore[union-attr]
     network.output.weight.copy_(torch.tensor(tensors[b"fc_"][0]).view(256, EMBEDDING_SIZE).T)
-    return network.to(memory_format=torch.channels_last).eval()  # type: ignore[call-overload]
+    return network.to(memory_format=torch.channels_last).eval()
 
 
 def _read_tensors(content: bytes) -> dict[bytes, list[Floats]]:

@@ -11,6 +11,7 @@ SCORE_TITLES = {"baseline": "2D baseline", **TITLES, "fused": "Fused", "capture"
 INDICATIVE = "indicative: not validated on real CCTV"
 SAME_PERSON = "the probe shows the person in the mugshot"
 LOOK_ALIKE = "the probe shows someone else who looks like the person in the mugshot"
+DECIMALS = {"px": 1, "°": 0, "": 2}  # by unit
 VERBAL_SCALE = (  # each row holds up to this LR
     (2.0, "no support"),
     (10.0, "weak support"),
@@ -49,7 +50,7 @@ class Condition:
         return f"{self._with_unit(self.low)} to {self._with_unit(self.high)}"
 
     def _with_unit(self, number: float) -> str:
-        return {"px": f"{number:.1f} px", "°": f"{round(number)}°"}.get(self.unit, f"{number:.2f}")
+        return f"{number:z.{DECIMALS[self.unit]}f}{self.unit.replace('px', ' px')}"
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,19 @@ from typing import Any
 
 import numpy as np
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from lineament.arrays import Floats
 from lineament.recognition.alignment import CROP_PX
-from lineament.recognition.resnet import ResNet
+from lineament.recognition.resnet import Block, ResNet
 
 Compiled = Callable[[Tensor], Floats]
 
 
 def compiled(network: ResNet) -> Compiled:
-    nodes, constants = [], []
+    nodes: list[NodeProto] = []
+    constants: list[TensorProto] = []
 
     def step(kind: str, *inputs: str | Floats, **attributes: Any) -> str:
         names = []
@@ -36,6 +37,7 @@ def compiled(network: ResNet) -> Compiled:
     features = step("MaxPool", step("Relu", convolve("images", network.stem)), kernel_shape=[3, 3], strides=[2, 2])
     side = ((CROP_PX - 7) // 2 - 2) // 2 + 1
     for block in network.blocks:
+        assert isinstance(block, Block)
         change = convolve(step("Relu", convolve(features, block.first)), block.second)
         if block.halves:
             added, gap, side = block.first.out_channels - block.first.in_channels, 1 - side % 2, side // 2

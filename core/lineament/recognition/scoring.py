@@ -9,13 +9,13 @@ from lineament.arrays import Floats
 from lineament.progress import SILENT, Progress
 from lineament.recognition.copies import are_copies
 from lineament.recognition.features import Features
-from lineament.recognition.measures import Measures, Pairs
+from lineament.recognition.measures import NEUTRAL_SCORE, Measures, Pairs
 from lineament.recognition.recogniser import Recogniser
 from lineament.recognition.result import SYSTEMS
 
 LOOK_ALIKES = 50
 NEIGHBOURS = 200
-CROWDING_POWER = 0.25  # a distance counts for more where the population's faces lie close together
+CROWDING_POWER = 0.3  # a distance counts for more where the population's faces lie close together
 BLOCK = 512  # probes scored at once
 
 
@@ -28,7 +28,7 @@ def score_pairs(
     shape = (len(references), len(probes))
     pairs = Pairs(
         scores=np.full((*shape, len(SYSTEMS)), np.nan, np.float32),
-        look_alike_scores=np.zeros(shape, np.float32),
+        look_alike_scores=np.full(shape, NEUTRAL_SCORE, np.float32),
         copies=np.zeros(shape, bool),
         resemblance=np.full((len(references),) * 2, np.nan),
         references=_measures_of(references),

@@ -55,4 +55,5 @@ def sha256_of(path: Path) -> str:
 
 @cache
 def _common_hashes() -> dict[str, str]:
-    return model_hashes()
+    learned = [path for pattern in ("*.npz", "*.safetensors") for path in sorted(RESOURCES.glob(pattern))]
+    return model_hashes() | {path.name: sha256_of(path) for path in learned}

@@ -71,7 +71,7 @@ def film(
     camera = camera or CctvCamera()
     scale = wanted_eye_distance_px / eye_distance_px
     size = (max(1, round(pixels.shape[1] * scale)), max(1, round(pixels.shape[0] * scale)))
-    image = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+    image: Floats = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
     image = _through_optics(_lit(image, wanted_eye_distance_px, camera, rng), camera, rng)
     grain = rng.standard_normal(image.shape, np.float32) * 0.8
     grain += rng.standard_normal((*image.shape[:2], 1), np.float32) * 0.6

@@ -35,7 +35,8 @@ def fit_adapters(recogniser: Recogniser, mated: Sequence[tuple[Features, Feature
 
 
 def invent_cohort(embeddings: Floats) -> Floats:
-    """Draws from a mixture whose parts are each far broader than a person, so nobody's embedding is kept."""
+    """Draws from a mixture, so nobody's embedding is kept. Each part has its own spread, because the network packs
+    the groups that it saw little of more tightly."""
     components = max(1, len(embeddings) // PEOPLE_A_COMPONENT)
-    mixture = GaussianMixture(components, covariance_type="tied", random_state=0).fit(embeddings.astype(float))
+    mixture = GaussianMixture(components, random_state=0).fit(embeddings.astype(float))
     return np.asarray(mixture.sample(COHORT_SIZE)[0])

@@ -19,7 +19,7 @@ GLANCES_A_FACE = 2
 def train_aligner(pool: Pool, steps: int, progress: Progress) -> Aligner:
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
-    aligner = Aligner().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    aligner = Aligner().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(aligner.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.1)
     for _ in progress.each(range(steps), "Training the aligner"):

@@ -56,7 +56,7 @@ def calibrate(
         name, known.name, not real_cameras, count, system.name, system.hashes, rule, {}, 0, (0, 0), limits_of(pairs)
     )
     progress.report(0.92, "Calibrating")
-    calibration = fit_calibration(blank, pairs, people)
+    calibration = replace(fit_calibration(blank, pairs, people), split=split)
     sheet = fused_sheet(known, pairs, calibration.fusion, cross_validated(blank, pairs, people))
     summary = summarise(sheet, system.name, rule.rule, calibration, progress.part(0.95, 1))
     calibration = replace(

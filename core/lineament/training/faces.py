@@ -78,7 +78,7 @@ def blend(first: Canvas, second: Canvas, recipe: Recipe) -> Canvas:
     moved = []
     for canvas in (first, second):
         flow = cv2.resize((pull @ (canvas.points_px - points_px)).astype(np.float32), (CANVAS_PX, CANVAS_PX))
-        moved.append(cv2.remap(canvas.pixels, _PIXELS_PX + flow, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))  # type: ignore[call-overload]
+        moved.append(cv2.remap(canvas.pixels, _PIXELS_PX + flow, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
     skin = np.array([image[45:105:2, 48:96:2].mean((0, 1)) + 1 for image in moved])
     gains = (skin[0] + recipe.share * (skin[1] - skin[0])) / skin
     shares = np.repeat(recipe.row_shares[:, None], CANVAS_PX, 1)
@@ -88,7 +88,7 @@ def blend(first: Canvas, second: Canvas, recipe: Recipe) -> Canvas:
 
 def filmed(canvas: Canvas, eye_distance_px: float, rng: np.random.Generator) -> tuple[Rgb, Floats]:
     """Through a random camera. Also gives the transform from the canvas to that image."""
-    tilt = cv2.getRotationMatrix2D((CANVAS_PX / 2, CANVAS_PX / 2), rng.normal(0, 6), 1)
+    tilt = cv2.getRotationMatrix2D((CANVAS_PX / 2, CANVAS_PX / 2), rng.normal(0, 6), 1).astype(float)
     pixels = warp(canvas.pixels, tilt, CANVAS_PX)
     if rng.random() < 0.5:  # a tight crop, whose edges must tell nothing of where the face is
         left, top, right, bottom = rng.integers(0, [18, 18, 18, 30])

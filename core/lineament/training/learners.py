@@ -173,17 +173,17 @@ class SiameseLearner:
         return self.start.crops([face])[0], portrait.face.quality.frontal_eye_distance_px
 
     def _reference(self, sample: Sample) -> list[Rgb] | None:
-        """For each system, its crops: the mugshot, or a view at each of POSES."""
+        """For each system, its crops: a view at each of POSES. The baseline gets the mugshot as often."""
         if not (portrait := portrait_of(sample)):
             return None
-        mugshot = [align(self.aligner, portrait.photograph.pixels, portrait.face)]
+        mugshot = [align(self.aligner, portrait.photograph.pixels, portrait.face)] * len(POSES)
         return [
             self.start.crops(faces) for faces in (mugshot, *(views_of(h, POSES) for h in reconstruct_each([portrait])))
         ]
 
 
 def _frontal(crops: Rgb) -> Rgb:
-    return crops[POSES.index(Pose()) if len(crops) > 1 else 0]
+    return crops[POSES.index(Pose())]
 
 
 def _embed(network: Backbone, crops: list[Rgb | None]) -> Floats:

@@ -11,7 +11,9 @@ from lineament.recognition.elub import elub
 from lineament.recognition.fusion import LEARNED_RULES, fit_fusion, fit_log_odds
 from lineament.recognition.measures import Pairs
 
-LOOK_ALIKE_SHARE, LEAST_LOOK_ALIKES = 0.15, 5  # of the other people, those who count as looking like a mugshot
+LOOK_ALIKE_SHARE, LEAST_LOOK_ALIKES = 0.08, 5  # of the other people, those who count as looking like a mugshot
+# Not fitted: a fit serves the calibration's largest group, and leaves small groups with too many high LRs.
+LOOK_ALIKE_WEIGHT = 0.7
 PROBE_TRIM = 0.2  # per cent at each end of a range: a few strays validate nothing
 FOLDS = 5
 
@@ -26,9 +28,10 @@ def fit_calibration(
         raise LineamentError(f"{blank.dataset}: too few usable pairs. Probes must not be copies of the mugshots.")
     fusions = {rule: fit_fusion(rule, pairs.scores[used], mated[used]) for rule in (blank.fusion.rule, *LEARNED_RULES)}
     fusion = fusions.pop(blank.fusion.rule)
-    fused = fusion.linear(fusion.fuse(pairs.scores[used]))
-    centre = float(fused[mated[used]].mean() + fused[~mated[used]].mean()) / 2
-    values = np.column_stack([term[used] for term in map(terms_of(fusion, centre, pairs), TERMS)])
+    blank = replace(blank, fusion=fusion, look_alike_weight=LOOK_ALIKE_WEIGHT, score_centre=0.0)
+    fused = terms_of(blank, pairs)("score")[used]
+    blank = replace(blank, score_centre=float(fused[mated[used]].mean() + fused[~mated[used]].mean()) / 2)
+    values = np.column_stack([term[used] for term in map(terms_of(blank, pairs), TERMS)])
     for names in (TERMS, [name for name in TERMS if "*" not in name]):  # few people may not bear the products
         columns = values[:, [TERMS.index(name) for name in names]]
         weights, bias = fit_log_odds(columns, mated[used])
@@ -44,10 +47,8 @@ def fit_calibration(
     bounds = (max(low, round(float(-np.log10(same)), 2)), min(high, round(float(np.log10(len(couples) - same)), 2)))
     return replace(
         blank,
-        fusion=fusion,
         coefficients=coefficients,
         bias=bias,
-        score_centre=centre,
         log10_lr_bounds=bounds,
         other_fusions=tuple(fusions.values()),
     )

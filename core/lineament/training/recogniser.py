@@ -10,7 +10,7 @@ from lineament.face.face import Portrait
 from lineament.face.finder import central_face
 from lineament.models.store import model_file
 from lineament.progress import SILENT, Progress
-from lineament.recognition.builtin import ADAPTERS_FILE, TRUNK_FILE, builtin_recogniser, pack_trunk
+from lineament.recognition.builtin import ADAPTERS_FILE, TRUNK_FILE, builtin_recogniser
 from lineament.recognition.features import Features, describe_probe, describe_reference, frame
 from lineament.recognition.recogniser import Recogniser
 from lineament.recognition.resnet import read_dlib
@@ -21,9 +21,9 @@ from lineament.training.adapters import fit_adapters, invent_cohort
 from lineament.training.aligner import train_aligner
 from lineament.training.faces import random_eye_distance_px
 from lineament.training.gathering import People, pool_of, read_people
-from lineament.training.trunk import teach_targets, train_trunk
+from lineament.training.trunk import finished, teach_targets, train_trunk
 
-TRUNK_STEPS, ALIGNER_STEPS = 7000, 8000
+TRUNK_STEPS, ALIGNER_STEPS = 5500, 6000
 ADAPTER_PEOPLE, PHOTOGRAPHS_A_PERSON, FILMS_A_PHOTOGRAPH = 250, 3, 2
 COHORT_EYE_DISTANCE_PX = 17.0
 
@@ -42,7 +42,7 @@ def train_recogniser(
             write_tensors(out / ALIGNER_FILE, aligner.state_dict())
         targets, checkpoint = teach_targets(stock, pool, progress.part(0.15, 0.16)), out / "trunk.checkpoint"
         tuned = train_trunk(stock, pool, targets, steps, checkpoint, progress.part(0.16, 0.92))
-        write_tensors(out / TRUNK_FILE, pack_trunk(stock, tuned, targets.centre, targets.whitening))
+        write_tensors(out / TRUNK_FILE, finished(stock, tuned, pool, targets))
         checkpoint.unlink()
     train_adapters(people, out, progress.part(0.92, 1))
 

@@ -12,7 +12,6 @@ from torch.nn import functional
 from lineament.arrays import Ints, Rgb
 from lineament.progress import Progress
 from lineament.recognition.backbones import Backbone
-from lineament.recognition.recogniser import POSES
 from lineament.training.checkpoints import resume, save_checkpoint
 from lineament.validation.options import TrainingOptions
 
@@ -68,8 +67,8 @@ def train_siamese(
 
 
 def _batches(gallery: Gallery, size: int, rng: np.random.Generator) -> list[tuple[Ints, Ints]]:
-    """The places of references, and of probes of the same people."""
-    count = max(len(gallery.probes), len(set(gallery.probe_people)) * len(POSES))  # the same for every system
+    """One epoch: the places of references, and of probes of the same people."""
+    count = max(len(gallery.probes), len(gallery.references))
     probes = np.resize(rng.permutation(len(gallery.probes)), (-(-count // size), size))
     references = [rng.choice(np.flatnonzero(gallery.reference_people == gallery.probe_people[p])) for p in probes.flat]
     return list(zip(np.reshape(references, probes.shape), probes, strict=True))

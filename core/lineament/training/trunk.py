@@ -13,6 +13,7 @@ from lineament.arrays import Rgb
 from lineament.face.crop import warp
 from lineament.progress import Progress
 from lineament.recognition.alignment import CANVAS_TO_CROP, CROP_PX, chained, inverted
+from lineament.recognition.builtin import pack_trunk
 from lineament.recognition.resnet import ResNet, as_input, as_levelled_input
 from lineament.training.checkpoints import resume, save_checkpoint
 from lineament.training.faces import filmed, misalignment, random_eye_distance_px
@@ -22,6 +23,7 @@ FACES_A_STEP = 24  # each is filmed twice
 VIEW_SHARE, BLEND_SHARE = 0.3, 0.75
 FIRST_RATE, LAST_RATE = 0.004, 0.0002  # of each tensor's root mean square, in one step
 CONTRAST_WEIGHT, TEMPERATURE = 0.6, 0.1
+KEPT_CHANGE = 0.8
 WARM_UP_STEPS = 40
 STEPS_BETWEEN_CHECKPOINTS = 100
 
@@ -88,6 +90,19 @@ def train_trunk(
         if (step + 1) % STEPS_BETWEEN_CHECKPOINTS == 0 or step + 1 == steps:
             save_checkpoint(checkpoint, parts, step=step + 1)
     return average
+
+
+def finished(teacher: ResNet, student: ResNet, pool: Pool, targets: Targets) -> dict[str, Tensor]:
+    """What ships. Stopping short of the trained weights keeps more of what the teacher knew."""
+    tuned = deepcopy(teacher)
+    for weights, trained in zip(tuned.parameters(), student.parameters(), strict=True):
+        weights.lerp_(trained, KEPT_CHANGE)
+    canvases = [canvas.pixels for canvas in pool.photographs[:: 1 + len(pool.photographs) // 256]]
+    crops = np.stack([warp(pixels, CANVAS_TO_CROP, CROP_PX) for pixels in canvases])
+    spreads = [
+        targets.project(values).var(0).sum() for values in (teacher(as_input(crops)), tuned(as_levelled_input(crops)))
+    ]
+    return pack_trunk(teacher, tuned, targets.centre, targets.whitening, (spreads[0] / spreads[1]).sqrt())
 
 
 def _loss(student: ResNet, teacher: ResNet, pool: Pool, targets: Targets, rng: np.random.Generator) -> Tensor:

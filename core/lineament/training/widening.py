@@ -25,7 +25,8 @@ CLEAN_CAMERA = CctvCamera(
 def widened(dataset: Dataset, folder: Path, progress: Progress) -> Dataset:
     """Each of the best probes is filmed again, and is turned aside in 3D. The mugshots are never the source."""
     folder.mkdir(0o700, parents=True, exist_ok=True)
-    rng, added = np.random.default_rng(0), []
+    rng = np.random.default_rng(0)
+    added: list[Sample] = []
     for probe in progress.each(dataset.probes, "Simulating more cameras and poses"):
         portrait = portrait_of(probe)
         if not portrait or (size_px := portrait.face.quality.frontal_eye_distance_px) < LEAST_SOURCE_PX:

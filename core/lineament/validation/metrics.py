@@ -102,7 +102,7 @@ def correlations(scores: Floats) -> Floats:
     if len(complete) < 2:
         return np.eye(scores.shape[1])
     with np.errstate(invalid="ignore", divide="ignore"):
-        return np.nan_to_num(np.corrcoef(complete.T))
+        return np.asarray(np.nan_to_num(np.corrcoef(complete.T)))
 
 
 def pool_adjacent_violators(tally: Tally) -> tuple[Floats, Ints]:

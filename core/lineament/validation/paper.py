@@ -30,7 +30,7 @@ def paper_tables(
     progress: Progress = SILENT,
 ) -> str:
     """Markdown. `other` is the data set that Table 3 tests on: its test split, if it has one."""
-    tested = other and read_dataset(other, "test" if "test" in read_dataset(other).splits else None)
+    tested = read_dataset(other, "test" if "test" in read_dataset(other).splits else None) if other else None
     results = run_protocols(divide(read_dataset(dataset)), tested, recogniser, options, work, progress.part(0, 0.95))
     parts = []
     for number, (protocol, every) in enumerate(results.items(), 1):

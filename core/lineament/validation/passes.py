@@ -48,7 +48,7 @@ def describe_dataset(recogniser: Recogniser, dataset: Dataset, cache: Path | Non
     def probe(portrait: Portrait) -> Features:
         return describe_probe(recogniser, portrait)
 
-    share = 1 / (1 + len(dataset.probes) / (REFERENCE_COST * len(dataset.references)))
+    share = 1 / (1 + len(dataset.probes) / max(1, REFERENCE_COST * len(dataset.references)))
     probes = progress.part(0, 1 - share).each(dataset.probes, "Reading the probes")
     references = progress.part(1 - share, 1).each(dataset.references, "Enrolling the mugshots")
     seen = [_remembered(probe, sample, cache_file(cache, recogniser, sample, "probe")) for sample in probes]

@@ -21,6 +21,7 @@ PROTOCOLS = {
     "cross-setting": "Cross-setting",
     "cross-dataset": "Cross-dataset",
 }
+SEEN_BEFORE = "the calibration was fitted on these people, so its figures here flatter it"
 
 
 def validate(
@@ -61,6 +62,12 @@ def validate(
         sheet = protocol_sheet(protocol, tested, train_on, recogniser, rule, options or TrainingOptions(), out, work)
     calibration = None if sheet.log10_lrs is None else calibration
     summary = replace(summarise(sheet, recogniser, rule, calibration, progress.part(0.93, 0.98)), protocol=protocol)
+    if (
+        calibration
+        and calibration.dataset == tested.name
+        and (split == calibration.split or not (split and calibration.split))
+    ):
+        summary = replace(summary, caveat="; ".join(filter(None, (summary.caveat, SEEN_BEFORE))))
     progress.report(0.98, "Writing the scores")
     write_scores(sheet, out / "scores.csv")
     write_whole(out / "metrics.csv", metrics_csv(summary).encode())

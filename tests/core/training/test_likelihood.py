@@ -60,10 +60,17 @@ def test_scores_that_run_backward_give_no_calibration():
 
 def test_look_alikes_are_the_people_with_the_nearest_mugshots():
     pairs = replace(made_up_pairs(0), resemblance=-np.abs(np.subtract.outer(PEOPLE[0], PEOPLE[0])).astype(float))
-    assert set(PEOPLE[1][look_alike_pairs(pairs, PEOPLE)[0]]) == set(range(1, 19))
+    assert set(PEOPLE[1][look_alike_pairs(pairs, PEOPLE)[0]]) == set(range(1, 11))
 
 
 def test_elub_allows_no_more_than_the_number_of_pairs_can_show():
     mated = np.arange(1100) < 100
     assert elub(np.where(mated, 9.0, -9.0), mated) == pytest.approx((-2, 3), abs=0.02)
     assert elub(np.where(mated, -9.0, 9.0), mated) == (0, 0)
+
+
+def test_a_small_group_whose_members_all_score_high_gets_no_more_high_lrs():
+    pairs, group = made_up_pairs(0), np.outer(PEOPLE[0] < 10, PEOPLE[1] < 10)
+    pairs = replace(pairs, scores=pairs.scores + 0.04 * group[..., None], look_alike_scores=0.4 + 0.05 * group)
+    log10_lrs = fit_calibration(blank(pairs), pairs, PEOPLE).log10_lrs(pairs)
+    assert np.mean(log10_lrs[group & ~MATED] >= 1) < 0.025

@@ -30,7 +30,7 @@ def gallery(seed):
 @pytest.mark.parametrize("by_cosine", [False, True])
 def test_training_learns_and_carries_on_exactly_after_an_interruption(tmp_path, by_cosine):
     def train(name, progress):
-        options = TrainingOptions(epochs=12, rate=0.03)
+        options = TrainingOptions(comparisons=10, epochs=12, rate=0.03)
         return train_siamese(Tiny(by_cosine), gallery(0), gallery(1), options, tmp_path / name, progress)
 
     interrupting = Progress(lambda _, activity: activity.endswith("epoch 3") and interrupting.cancelled.set())
