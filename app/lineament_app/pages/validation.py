@@ -32,7 +32,7 @@ class ValidationPage(Page):
         self._shown: tuple[object, ...] = ()
         self.data = DatasetFields(self, bench, "", preferred_split="test", trains=True)
         self.protocol, self.calibration = Choice(PROTOCOLS), Choice()
-        self.out = PathField(work_folder(), "folder")
+        self.out = PathField(f"~/{work_folder().name}", "folder")
         self.run = button("Validate", self._validate, "play", "primary")
         self.train_on = PathField("", "folder", hint="Another data set")
         fields = self.data.rows | {"Protocol": self.protocol, "Train on": self.train_on}
