@@ -14,7 +14,7 @@ USB_MEMORY_MB_PER_DEVICE = 32
 MICROSOFT, DEPTH_CAMERA, ASMEDIA = "045e", "097c", "0x1b21"  # USB and PCI identifiers
 LEAST_OPENGL = (4, 4)
 
-NO_SDK = "Live capture needs Microsoft's Azure Kinect SDK 1.4, and then: pip install 'lineament[kinect]'."
+NO_SDK = "Live capture needs Microsoft's Azure Kinect SDK 1.4, and then: pip install pyk4a."
 NO_DEVICE = "No Azure Kinect is connected. Check each one's USB 3 cable and its power supply."
 CABLING = (
     "Run one 3.5 mm cable from each camera's Sync Out to the next one's Sync In, and leave the first Sync In free."
