@@ -9,12 +9,14 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from sklearn.cluster import KMeans
 
 from lineament.face.crop import warp
 from lineament.models.store import model_file
 from lineament.progress import SILENT
 from lineament.recognition.alignment import CROP_PX, KEY_LANDMARKS, KEY_POINTS_PX, fit_similarity
 from lineament.recognition.builtin import TRUNK_FILE, read_trunk
+from lineament.recognition.calibration import builtin_calibration
 from lineament.recognition.features import frame
 from lineament.recognition.recognisers import load_recogniser
 from lineament.recognition.resnet import as_input, read_dlib
@@ -55,9 +57,18 @@ print(f"| EER % | {' / '.join(np.unique(conditions))} |")
 show_embedded("2D peer", peer, portraits)
 show_embedded("With the aligner", lambda face: stock(as_input(face.crop()[None])), framed)
 show_embedded("The tuned trunk instead", lambda face: recogniser.trunk.embed([face]), framed)
-scores = score_pairs(recogniser, *describe_dataset(recogniser, dataset, Path(sys.argv[3]) / "cache", SILENT)).scores
-show("2D baseline", scores[..., 0])
-show("Fused", scores.mean(-1))
+references, probes = describe_dataset(recogniser, dataset, Path(sys.argv[3]) / "cache", SILENT)
+pairs = score_pairs(recogniser, references, probes)
+show("2D baseline", pairs.scores[..., 0])
+show("Fused", pairs.scores.mean(-1))
 for folder in sys.argv[4:]:
     trunk = read_trunk(Path(folder) / TRUNK_FILE)
     show_embedded(f"The trunk in {folder}", lambda face, trunk=trunk: trunk.embed([face]), framed)
+
+if len(references) >= 200:  # where nobody recorded groups, clusters of similar mugshots stand for them
+    mugshots = np.array([features.embeddings[-1, 0] if features else np.zeros(128) for features in references])
+    clusters, log10_lrs = KMeans(12, random_state=0).fit_predict(mugshots), builtin_calibration().log10_lrs(pairs)
+    for cluster in range(12):
+        within = log10_lrs[np.outer(clusters == cluster, mated[clusters == cluster].any(0)) & ~mated]
+        rates = f"LR >= 10 in {np.mean(within >= 1):.2%}, LR >= 100 in {np.mean(within >= 2):.2%}"
+        print(f"{np.sum(clusters == cluster)} similar people: {rates}")
