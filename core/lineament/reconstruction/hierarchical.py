@@ -10,10 +10,12 @@ from lineament.reconstruction.fitting.fit import Sitting, all_constraints
 from lineament.reconstruction.fitting.solver import solve
 from lineament.reconstruction.regressor import predict_parameters
 from lineament.reconstruction.shape import Shape
+from lineament.threads import one_blas_thread
 
 REGRESSED_SHARE, COARSE_FREEDOM = 0.3, 0.35
 
 
+@one_blas_thread()
 def fit_deformed_shape(start: Shape, sitting: Sitting, progress: Progress = SILENT) -> Shape:
     """The coarse head lies between the photometric fit, `start`, and the regressor's, whose errors differ."""
     # Several photographs measure what the regressor only guesses.

@@ -4,7 +4,9 @@ from lineament.head.model import head_model
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.fitting.fit import Sitting, fit_head
 from lineament.reconstruction.shape import Shape
+from lineament.threads import one_blas_thread
 
 
+@one_blas_thread()
 def fit_shape_to_landmarks(sitting: Sitting, progress: Progress = SILENT) -> Shape:
     return Shape(head_model(), fit_head(head_model(), sitting, progress))

@@ -10,8 +10,10 @@ from lineament.head.head import Head
 from lineament.head.model import head_model
 from lineament.reconstruction.fitting.fit import Sitting, landmarks_of, place_cameras
 from lineament.reconstruction.fitting.solver import solve
+from lineament.threads import one_blas_thread
 
 
+@one_blas_thread()
 def camera_for(head: Head, portrait: Portrait) -> Camera:
     """The pose, scale and distance from which the head looks as the portrait's face does, in that image's pixels."""
     model, sitting = head_model(), Sitting([portrait])

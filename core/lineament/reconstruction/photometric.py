@@ -25,6 +25,7 @@ from lineament.reconstruction.fitting.parallax import FACE_CENTRE_MM
 from lineament.reconstruction.fitting.solver import project_with_slopes, stepped, view_columns
 from lineament.reconstruction.projection import Projection
 from lineament.reconstruction.shape import Shape
+from lineament.threads import one_blas_thread
 
 SAMPLE_TEXELS = 128
 IMAGE_PX, IMAGE_MM, IMAGE_BLUR_PX = 256, 256.0, 1.3
@@ -50,6 +51,7 @@ class _Scene:
     weight: Tensor
 
 
+@one_blas_thread()
 def fit_shape_to_pixels(start: Shape, sitting: Sitting, progress: Progress = SILENT) -> Shape:
     assert start.estimate.information is not None
     covariance = np.linalg.inv(start.estimate.information)

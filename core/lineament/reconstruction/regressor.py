@@ -17,6 +17,7 @@ from lineament.reconstruction.fitting.fit import Sitting, landmarks_of, place_ca
 from lineament.reconstruction.fitting.solver import solve
 from lineament.reconstruction.mobilenet import INPUT_PX, mobilenet
 from lineament.reconstruction.shape import Shape
+from lineament.threads import one_blas_thread
 from lineament_resources import RESOURCES
 
 WEIGHTS_FILE = RESOURCES / "regressor.safetensors"
@@ -24,6 +25,7 @@ CROP_SPREADS = 4.1  # the crop's side, in root mean square distances of the land
 TURN_SD_DEG = 25.0  # a photograph's say falls as it turns away
 
 
+@one_blas_thread()
 def regress_shape(sitting: Sitting) -> Shape:
     """The landmarks only place each camera and trim the expression, so that the texture lands true."""
     model = head_model()

@@ -15,6 +15,7 @@ from lineament.reconstruction.fitting.solver import Estimate
 from lineament.reconstruction.projection import Projection, project_photograph
 from lineament.reconstruction.result import Reconstruction
 from lineament.reconstruction.texture import blend_photographs, complete_texture
+from lineament.threads import one_blas_thread
 
 TEXTURE_SIZES = (256, 512, 768, 1024)
 TEXELS_PER_EYE_DISTANCE = 5.5  # the texture is as sharp as the photograph at this ratio
@@ -41,6 +42,7 @@ class Shape:
         ]
 
 
+@one_blas_thread()
 def finish(shape: Shape, sitting: Sitting, method: str) -> Reconstruction:
     mesh = template()
     wanted = TEXELS_PER_EYE_DISTANCE * max(p.face.quality.frontal_eye_distance_px for p in sitting.portraits)
