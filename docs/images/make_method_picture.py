@@ -18,7 +18,7 @@ from lineament.simulation.people import invent_person
 from lineament.simulation.studio import photograph_person
 from lineament_resources import RESOURCES
 
-SEEDS, CELL_PX, PAPER_RGB, HEADING_PX = (7, 5), 240, (238, 240, 243), 44
+SEEDS, CELL_PX, PAPER_RGB, HEADING_PX = (5, 7), 240, (238, 240, 243), 44
 CROP_PX = 30  # off each side of a drawn head
 
 

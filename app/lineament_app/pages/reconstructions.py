@@ -60,7 +60,9 @@ class ReconstructionsPage(Page):
         for method in METHODS:
             view, head = self.grid.views[method], heads.get(method)
             view.placeholder = "Working…" if working or method in session.head_entries else "Not made yet"
-            view.annotate(*(f"Landmarks ±{head.landmark_error_mm:.1f} mm", head.poor_fit or "") if head else ("", ""))
+            view.annotate(
+                *(f"Landmark misfit {head.landmark_error_mm:.1f} mm", head.poor_fit or "") if head else ("", "")
+            )
         reasons = dict.fromkeys(head.poor_fit for head in heads.values() if head.poor_fit)
         self.notice.say(" ".join(reasons), "caution")
         for method, action in zip(METHODS, self.export.menu().actions(), strict=True):

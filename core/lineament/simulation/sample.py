@@ -14,7 +14,7 @@ from lineament.simulation.cctv import film
 from lineament.simulation.people import invent_person
 from lineament.simulation.studio import draw_person, photograph_person
 
-SAMPLE_SEED = 7
+SAMPLE_SEED = 8
 SCENE_PX = (960, 720)
 SCENE_PX_PER_MM, PROBE_EYE_DISTANCE_PX, EYE_DISTANCE_MM = 1.0, 24.0, 63.0
 
