@@ -54,7 +54,7 @@ def test_wrong_cabling_is_named(k4a, jacks, words):
 
 def test_a_missing_sdk_gives_the_remedy(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyk4a", None)
-    with pytest.raises(LineamentError, match=r"lineament\[kinect\]"):
+    with pytest.raises(LineamentError, match="pip install pyk4a"):
         open_kinects()
 
 
