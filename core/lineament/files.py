@@ -1,5 +1,6 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and hashes one."""
 
+import hashlib
 import os
 import tempfile
 from pathlib import Path
@@ -21,3 +22,8 @@ def write_whole(path: Path, content: bytes) -> None:
             Path(name).unlink(missing_ok=True)
     except OSError as error:
         raise LineamentError(f"{path}: cannot be written: {error.strerror}.") from error
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -64,8 +64,7 @@ def _textured_mesh(head: Head) -> trimesh.Trimesh:
 
 def _ply(head: Head, texture_name: str) -> bytes:
     """With MeshLab's per-corner UVs, which trimesh does not write, and vertex colours for readers that ignore them."""
-    uv = np.zeros((len(head.vertices_mm), 2), np.float32)
-    uv[head.triangles] = head.corner_uv
+    uv = head.vertex_uv
     vertices = np.zeros(len(uv), [("at", "<f4", 3), ("colour", "u1", 3)])
     vertices["at"], vertices["colour"] = head.vertices_mm, sample(head.texture, uv * len(head.texture) - 0.5)
     faces = np.zeros(

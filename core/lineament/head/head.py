@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from lineament.arrays import Floats, Ints, Rgb
 
 
@@ -16,3 +18,10 @@ class Head:
     seen: Floats  # on the texture's grid: 1 where a camera saw the surface, 0 where it is filled in
     photographed_mm: Floats  # the vertices with the expression of the (first) photograph, which the texture shows
     landmarks_mm: Floats  # 468 x 3, on `photographed_mm`
+
+    @property
+    def vertex_uv(self) -> Floats:
+        """One UV for each vertex; on a seam, that of either side."""
+        uv = np.zeros((len(self.vertices_mm), 2), np.float32)
+        uv[self.triangles] = self.corner_uv
+        return uv

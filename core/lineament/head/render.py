@@ -9,6 +9,7 @@ import numpy as np
 from lineament.arrays import Floats, Rgb
 from lineament.head.camera import Camera
 from lineament.head.head import Head
+from lineament.head.maps import sample
 from lineament.head.raster import rasterise, vertex_normals
 
 CLAY_RGB = np.array([214, 200, 186], np.float32)
@@ -67,4 +68,4 @@ def render_over(head: Head, camera: Camera, background: Rgb, light: Light | None
 def _look_up(texture: np.ndarray, uv: Floats, camera: Camera) -> np.ndarray:
     while len(texture) > 2 * FACE_MM_ACROSS_TEXTURE * camera.px_per_mm and len(texture) > 32:
         texture = cv2.resize(texture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return cv2.remap(texture, uv * len(texture) - 0.5, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return sample(texture, uv * len(texture) - 0.5)

@@ -11,11 +11,15 @@ from lineament.head.template import template
 HIDDEN_MM = 2.5  # how far behind the nearest surface a point still counts as on it
 
 
+def sight_cosines(points_mm: Floats, normals: Floats, camera: Camera) -> Floats:
+    sight = camera.position_mm - points_mm
+    return np.einsum("na,na->n", normals, sight) / np.linalg.norm(sight, axis=1)
+
+
 def facing(vertices_mm: Floats, camera: Camera) -> Floats:
     """The cosine between each vertex's normal and its line of sight; 0 where it is hidden."""
     triangles = template().triangles
-    sight = camera.position_mm - vertices_mm
-    cosines = np.einsum("na,na->n", vertex_normals(vertices_mm, triangles), sight) / np.linalg.norm(sight, axis=1)
+    cosines = sight_cosines(vertices_mm, vertex_normals(vertices_mm, triangles), camera)
     points = camera.project(vertices_mm)
     points[:, :2] = (points[:, :2] - points[:, :2].min(axis=0)) / camera.px_per_mm
     width, height = np.minimum(points[:, :2].max(axis=0), 1000).astype(int) + 2

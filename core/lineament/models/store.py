@@ -11,6 +11,7 @@ from threading import RLock
 from platformdirs import user_cache_path
 
 from lineament.errors import LineamentError
+from lineament.files import file_sha256
 from lineament.models.download import download_archive
 from lineament.models.manifest import Archive, Model, archives
 from lineament.progress import SILENT, Progress
@@ -52,7 +53,7 @@ def import_models(folder: Path) -> list[str]:
     """Takes the models from a folder of their archives or files, whatever they are called. Returns their names."""
     if not folder.is_dir():
         raise LineamentError(f"{folder}: not a folder.")
-    files = {_sha256(path): path for path in folder.rglob("*") if path.is_file()}
+    files = {file_sha256(path): path for path in folder.rglob("*") if path.is_file()}
     imported = []
     with _lock:
         for archive in archives():
@@ -73,14 +74,9 @@ def _path(model: Model) -> Path:
     return cache_folder() / "models" / f"{model.name}-{model.sha256[:12]}"
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _is_sound(model: Model) -> bool:
     path = _path(model)
-    if path not in _verified and path.is_file() and _sha256(path) == model.sha256:
+    if path not in _verified and path.is_file() and file_sha256(path) == model.sha256:
         _verified.add(path)
     return path in _verified
 

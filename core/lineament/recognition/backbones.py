@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from lineament.arrays import Floats, Rgb
 from lineament.errors import LineamentError
+from lineament.files import file_sha256
 from lineament.progress import Progress
 from lineament.recognition.alignment import Framed, fit_similarity
 from lineament.recognition.iresnet import IResNet
@@ -26,7 +27,6 @@ from lineament.recognition.weights import (
     load_into,
     read_aligner,
     read_tensors,
-    sha256_of,
 )
 from lineament.records import Record
 
@@ -97,7 +97,7 @@ def published_file(name: str, folder: Path | None, progress: Progress) -> Path:
             f"{source.title} could not be fetched from {source.repository} on Hugging Face ({type(error).__name__}). "
             f"Put its {source.file} in a folder and ask for '{name}=FOLDER'."
         ) from error
-    if source.sha256 not in (None, sha256_of(path)):
+    if source.sha256 not in (None, file_sha256(path)):
         raise LineamentError(f"{path}: does not have {source.title}'s published SHA-256.")
     return path
 

@@ -1,6 +1,5 @@
 """Weight files: read as plain tensors, and identified by their hashes."""
 
-import hashlib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -10,7 +9,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from lineament.errors import LineamentError
-from lineament.files import write_whole
+from lineament.files import file_sha256, write_whole
 from lineament.models.store import model_hashes
 from lineament.recognition.aligner import Aligner
 
@@ -45,15 +44,10 @@ def read_aligner(folder: Path = SHIPPED) -> Aligner:
 
 def hashes_with(*paths: Path) -> dict[str, str]:
     """These files, and the others that a score depends on: the face finder's and the reconstructions'."""
-    return _common_hashes() | {path.name: sha256_of(path) for path in paths}
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return _common_hashes() | {path.name: file_sha256(path) for path in paths}
 
 
 @cache
 def _common_hashes() -> dict[str, str]:
     learned = [path for pattern in ("*.npz", "*.safetensors") for path in sorted(RESOURCES.glob(pattern))]
-    return model_hashes() | {path.name: sha256_of(path) for path in learned}
+    return model_hashes() | {path.name: file_sha256(path) for path in learned}

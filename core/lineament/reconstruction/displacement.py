@@ -17,9 +17,7 @@ RELIEF_MM_PER_LOG, MOST_RELIEF_MM = 5.0, 0.4
 
 
 def with_displacement(head: Reconstruction) -> Reconstruction:
-    uv = np.zeros((len(head.vertices_mm), 2), np.float32)
-    uv[head.triangles] = head.corner_uv
-    relief_mm = sample(displacement_map_mm(head.texture, head.seen), uv * RELIEF_TEXELS - 0.5)[:, None]
+    relief_mm = sample(displacement_map_mm(head.texture, head.seen), head.vertex_uv * RELIEF_TEXELS - 0.5)[:, None]
     return replace(
         head,
         vertices_mm=head.vertices_mm + relief_mm * vertex_normals(head.vertices_mm, head.triangles),

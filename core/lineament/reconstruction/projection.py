@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from lineament.arrays import Floats, Rgb
-from lineament.face.crop import square_transform, warp
+from lineament.face.crop import square_transform, transformed, warp
 from lineament.face.face import Portrait
 from lineament.face.silhouette import Silhouette
 from lineament.head.camera import HEAD_CENTRE_MM, Camera
@@ -16,6 +16,7 @@ from lineament.head.model import HeadModel
 from lineament.head.raster import rasterise, vertex_normals
 from lineament.head.template import MOUTH, NECK_SLOPE, NECK_Y_MM, SKIN, template
 from lineament.head.texels import texels
+from lineament.head.visibility import sight_cosines
 from lineament.reconstruction.fitting.fit import is_profile
 from lineament.reconstruction.fitting.landmarks import unbiased_landmarks_px
 from lineament.reconstruction.fitting.solver import View
@@ -46,12 +47,11 @@ def project_photograph(
     pixels, source_px = portrait.photograph.pixels, points_px
     if side_px > 1.5 * size:  # sampling so large a photograph directly would alias
         to_crop = square_transform(centre_px, side_px, 0.0, size)
-        pixels, source_px = warp(pixels, to_crop, size), points_px @ to_crop[:, :2].T + to_crop[:, 2]
+        pixels, source_px = warp(pixels, to_crop, size), transformed(points_px, to_crop)
     colour = sample(pixels, texels(size).of(source_px))
 
     normals = vertex_normals(vertices_mm, triangles)
-    sight = camera.position_mm - vertices_mm
-    cosines = np.einsum("na,na->n", normals, sight) / np.linalg.norm(sight, axis=1)
+    cosines = sight_cosines(vertices_mm, normals, camera)
     in_depth_map = camera.warped(square_transform(centre_px, side_px, 0.0, DEPTH_PX)).project(vertices_mm)
     nearest_mm = np.minimum(rasterise(in_depth_map, triangles, (DEPTH_PX, DEPTH_PX)).depth, 1e5)
     at, facing = coarse.of(in_depth_map), coarse.of(cosines[:, None])[..., 0]

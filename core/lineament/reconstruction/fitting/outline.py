@@ -8,7 +8,7 @@ from lineament.face.silhouette import Silhouette
 from lineament.head.camera import Camera
 from lineament.head.model import Anchors
 from lineament.head.raster import rasterise, vertex_normals
-from lineament.head.template import template
+from lineament.head.template import NECK_SLOPE, template
 from lineament.reconstruction.fitting.solver import Constraint, Sighting
 
 STEP_MM = 0.5
@@ -73,6 +73,6 @@ def outline_vertices(vertices_mm: Floats, camera: Camera) -> tuple[Ints, Floats]
     # The contour's own normal is steadier than a vertex's; where the two disagree, the vertex is in a crease.
     vertex_normal = (vertex_normals(vertices_mm, triangles)[rim] @ camera.rotation[:2].T) * [1, -1]
     agree = np.einsum("na,na->n", vertex_normal, normals[first]) > 0.6
-    above_cut = template().vertices_mm[rim, 1] + 0.33 * template().vertices_mm[rim, 2] > -155
+    above_cut = template().vertices_mm[rim, 1] - NECK_SLOPE * template().vertices_mm[rim, 2] > -155
     outward = (vertex_normal + normals[first])[agree & above_cut]
     return rim[agree & above_cut], outward / np.linalg.norm(outward, axis=1, keepdims=True)
