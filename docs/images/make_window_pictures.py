@@ -1,73 +1,55 @@
-"""Remakes the pictures of the window, from the sample case of an invented person.
+"""Remakes the manual's pictures of the window by doing the jobs in tests/journeys. Their people are invented.
 
-xvfb-run -a -s "-screen 0 1600x1000x24" python docs/images/make_window_pictures.py
+xvfb-run -a -s "-screen 0 1600x1000x24" python docs/images/make_window_pictures.py [JOURNEY...] [--every-step FOLDER]
 """
 
-import os
+import argparse
+import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
+from PIL import Image, ImageQt
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QDialog, QLabel, QLineEdit, QWidget
 
-from lineament.case.worksheet import Mark, Observation
-from lineament_app.sample import sample_path
-from lineament_app.window import Window
-
-NOSE = [168, 2, 129, 358]  # landmarks
-
-
-def settle(window: Window) -> None:
-    loop = QEventLoop()
-    while True:
-        QTimer.singleShot(200, loop.quit)
-        loop.exec()
-        if not window.bench.jobs.running:
-            return
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
+import journeys
+from journeys.user import User, newcomer
 
 
-def fill_in_worksheet(window: Window) -> None:
-    session = window.bench.open_session
-    marks = []
-    for label in "R1", "P1":
-        nose_px = session.face(label).landmarks_px[NOSE]
-        marks.append(Mark(label, (*nose_px.min(0).tolist(), *nose_px.max(0).tolist())))
-    observations = {name: Observation("similar") for name in ("Face/head outline", "Hair", "Forehead", "Eyebrows")}
-    observations["Skin"] = Observation("not visible")
-    observations["Nose"] = Observation("similar", "A straight bridge and a rounded tip in both.", tuple(marks))
-    window.bench.record_findings(replace(session.findings(), fitness="limited", observations=observations))
-    window.show_page("Examination")
-    window.page.worksheet.go_to(1)
-    window.page.worksheet.names["Nose"].click()
+def picture_of(window: QWidget, scratch: Path) -> Image.Image:
+    """With any open dialog over it, and with the scratch folder called "~"."""
+    for text in *window.findChildren(QLabel), *window.findChildren(QLineEdit):
+        if str(scratch) in text.text():
+            text.setText(text.text().replace(str(scratch), "~"))
+    picture = window.grab()
+    with QPainter(picture) as painter:
+        for dialog in filter(QDialog.isVisible, window.findChildren(QDialog)):
+            painter.fillRect(window.rect(), QColor(0, 0, 0, 90))
+            painter.drawPixmap(window.rect().center() - QPoint(dialog.width(), dialog.height()) / 2, dialog.grab())
+    return ImageQt.fromqpixmap(picture).convert("RGB")
 
 
-def take_pictures(folder: Path) -> None:
-    window = Window()
-    window.resize(1366, 768)
-    window.show()
-    window.bench.open_sample(sample_path(folder))
-
-    def take(title: str, name: str) -> None:
-        window.show_page(title)
-        settle(window)
-        window.activity.set_idle_text("Saved as you work in Sample.lineament")  # not the temporary folder
-        window.grab().save(str(Path(__file__).with_name(name)), quality=0)
-
-    settle(window)
-    take("Evidence", "window-evidence.png")
-    window.show_page("Reconstructions")
-    settle(window)
-    window.page.match.click()
-    take("Reconstructions", "window.png")
-    fill_in_worksheet(window)
-    for title in "Examination", "Scores", "Report", "Validation":
-        take(title, f"window-{title.lower()}.png")
-    window.close()
+def take_pictures(name: str, user: User, scratch: Path, every_step: Path | None) -> None:
+    journeys.prepare(name, scratch)
+    for number, step in enumerate(journeys.steps(name, user, scratch), 1):
+        user.pause(200)
+        if every_step:
+            every_step.mkdir(parents=True, exist_ok=True)
+            picture_of(user.window, scratch).save(every_step / f"{name}-{number:02}.png")
+            print(f"{name}-{number:02}.png  {step.name}", flush=True)
+        elif step.picture:
+            picture_of(user.window, scratch).save(Path(__file__).with_name(f"{step.picture}.webp"), quality=90)
 
 
 if __name__ == "__main__":
-    application = QApplication([])
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["LINEAMENT_CONFIG"] = scratch
-        take_pictures(Path(scratch))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("names", nargs="*", default=journeys.NAMES)
+    parser.add_argument("--every-step", type=Path, help="write a PNG of each step here, and leave the manual's alone")
+    parser.add_argument("--dark", action="store_true")
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        with tempfile.TemporaryDirectory() as scratch, newcomer(Path(scratch)) as user:
+            user.window.set_dark(arguments.dark)
+            take_pictures(name, user, Path(scratch), arguments.every_step)

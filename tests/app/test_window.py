@@ -1,0 +1,44 @@
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QSlider
+
+from lineament.reconstruction.result import METHODS
+from lineament_app.window import PAGES
+
+
+def test_every_page_fits_a_small_screen_and_names_its_controls(examiner, two_faces):
+    examiner.drop(examiner.window.page.probe, two_faces)
+    examiner.fill()
+    for title in PAGES:
+        page = examiner.go(title)
+        assert examiner.window.size() == QSize(1366, 700), title
+        for kind in QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QSlider:
+            controls = [c for c in page.findChildren(kind) if c.isVisible() and not c.inherits("QHeaderView")]
+            assert all(control.accessibleName() for control in controls), title
+
+
+def test_every_page_explains_itself_without_a_case_in_both_themes(user):
+    for _ in "dark", "light":
+        user.menu("Dark theme")
+        for title in "Reconstructions", "Examination", "Scores", "Report", "Audit log":
+            page = user.go(title)
+            assert page.displayed is page.empty and page.empty.text.text()
+    assert user.window.banner.text == ""
+
+
+def test_a_case_reopens_as_it_was_left(examiner, compared_case):
+    examiner.click(examiner.go("Scores").cover.reveal)
+    ratio = examiner.window.page.ratio.text()
+    examiner.type(examiner.go("Report").fields["requested_by"], "DI Lestrade")  # and quits without leaving the field
+    examiner.menu("Dark theme")
+    examiner.type(examiner.window.page.fields["case_number"], "77")
+    examiner.quit()
+
+    examiner.start()
+    assert examiner.bench.preferences.dark
+    assert examiner.bench.preferences.recent == (str(compared_case),)
+    examiner.open(compared_case)
+    assert examiner.window.page.title == "Evidence"
+    assert (examiner.case.details.requested_by, examiner.case.details.case_number) == ("DI Lestrade", "77")
+    assert all(examiner.go("Reconstructions").grid.views[method].image for method in METHODS)
+    assert examiner.go("Scores").ratio.text() == ratio
+    assert len(examiner.logged("head reconstructed")) == 4
