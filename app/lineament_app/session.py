@@ -167,6 +167,7 @@ class Session:
         self, paths: Sequence[Path], role: Role, source: str, handler: str, person: str, progress: Progress
     ) -> tuple[list[Exhibit], list[str]]:
         """Returns the exhibits added and why any file was refused. One bad file does not stop the others."""
+        from lineament.case.poses import add_further_poses
         from lineament.evidence.images import read_photograph
 
         progress = _with_models(progress)
@@ -188,6 +189,8 @@ class Session:
                 self.case.choose_face(added[-1].label, faces[0])
             else:
                 self.candidates[added[-1].label] = faces
+            if role == "reference":
+                add_further_poses(self.case, added[-1].label)
         return added, refusals
 
     def find_faces(self, exhibit: Exhibit, progress: Progress) -> list[Face]:

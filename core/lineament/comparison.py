@@ -9,6 +9,7 @@ from lineament.errors import LineamentError
 from lineament.evidence.images import read_photograph
 from lineament.face.face import Portrait
 from lineament.face.finder import choose_face, find_faces, find_subjects
+from lineament.face.poses import further_portraits
 from lineament.head.head import Head
 from lineament.models.store import ensure_models
 from lineament.progress import SILENT, Progress
@@ -52,8 +53,9 @@ def compare(
     questioned = choose_face(probe_image, find_faces(probe_image.pixels, progress.part(0.1, 0.2)), face)
     recogniser = load_recogniser(calibration.recogniser, progress.part(0.2, 0.3))
     calibration.check_weights(recogniser.hashes)
-    heads = list(reconstruct_each([reference], progress=progress.part(0.3, 0.8)))
-    enrolment = enrol([reference], heads, recogniser, progress.part(0.8, 0.95))
+    portraits = [reference, *further_portraits(Path(mugshot), progress.part(0.3, 0.3))]
+    heads = list(reconstruct_each(portraits, progress=progress.part(0.3, 0.8)))
+    enrolment = enrol(portraits, heads, recogniser, progress.part(0.8, 0.95))
     return compare_probe(enrolment, questioned, calibration, progress.part(0.95, 1))
 
 

@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -72,6 +72,12 @@ class Case(Journal):
         """Refuses a file that cannot be decoded. With `main`, adds another photograph of that reference's person."""
         return self._add(read_image_file(path), path.name, role, source or str(path.absolute()), handler, main)
 
+    def add_pose(self, label: str, pose: int) -> Exhibit:
+        """Another photograph in the NIST record that exhibit `label` holds."""
+        record = self.exhibit(label)
+        name, custody = f"{record.name}, photograph {pose}", (record.source, record.handler)
+        return self._add(self.content(label), name, "reference", *custody, label, lambda e, _: replace(e, pose=pose))
+
     def add_capture(self, capture: "Capture", *, source: str = "", handler: str = "") -> Exhibit:
         """A new reference. Its photograph is the first frame's colour picture."""
         from lineament.case.captures import with_capture
@@ -125,7 +131,7 @@ class Case(Journal):
         return self._storage.blob(self.exhibit(label).sha256)
 
     def _photograph(self, label: str) -> Photograph:
-        return decode_photograph(self.content(label), self.exhibit(label).name)
+        return decode_photograph(self.content(label), self.exhibit(label).name, self.exhibit(label).pose)
 
     # Faces
 

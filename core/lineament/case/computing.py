@@ -9,6 +9,7 @@ from lineament.case.audit import sha256_of
 from lineament.case.case import Case
 from lineament.case.codec import Blob
 from lineament.case.contents import Comparison, Exhibit, Role
+from lineament.case.poses import add_further_poses
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_image_file, read_photograph
 from lineament.face.face import Face
@@ -46,6 +47,7 @@ def compare_files(
         if calibration:
             case.choose_calibration(calibration.name, calibration.to_json())
         reference = _exhibit_of(case, mugshot, "reference", mugshot_faces, reference_face or 1)
+        add_further_poses(case, reference.label, progress.part(0.1, 0.1))
         questioned = _exhibit_of(case, probe, "probe", probe_faces, face or 1)
         comparison = compare_exhibits(case, reference.label, questioned.label, progress.part(0.1, 1))
         case.mark_scores_seen(comparison.label, "Printed on the command line")

@@ -52,6 +52,7 @@ class Exhibit:
     added: str  # ISO 8601, UTC
     main: str  # the label of the first photograph of the reference that this one belongs to; otherwise its own
     medium: str = "image"  # or "capture": see `captures`
+    pose: int = 0  # in a NIST record, the place of this photograph among its faces; 0 for the mugshot
 
     @property
     def sha256(self) -> str:

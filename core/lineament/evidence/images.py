@@ -11,7 +11,7 @@ from lineament.errors import LineamentError
 from lineament.evidence.colour import to_srgb
 from lineament.evidence.damage import check_for_damage
 from lineament.evidence.exif import focal_length_px, upright
-from lineament.evidence.nist import is_transaction, mugshot_in
+from lineament.evidence.nist import is_transaction, poses_in
 from lineament.evidence.photograph import Photograph
 
 MAX_FILE_BYTES = 2**30
@@ -40,11 +40,18 @@ def read_image_file(path: Path) -> bytes:
         raise LineamentError(f"{path}: cannot be read: {error.strerror}.") from error
 
 
-def decode_photograph(content: bytes, name: str) -> Photograph:
-    """The content decides the format, not the name."""
+def further_poses(content: bytes, name: str) -> list[int]:
+    """The numbers of a NIST record's other photographs of the face, for `decode_photograph`."""
+    return list(poses_in(content, name))[1:] if is_transaction(content) else []
+
+
+def decode_photograph(content: bytes, name: str, pose: int = 0) -> Photograph:
+    """The content decides the format, not the name. Without `pose`, a NIST record gives its mugshot."""
     if not content:
         raise LineamentError(f"{name}: the file is empty.")
-    content = mugshot_in(content, name) if is_transaction(content) else content
+    if is_transaction(content):
+        poses = poses_in(content, name)
+        content, name = (poses[pose], f"{name}, photograph {pose}") if pose else (next(iter(poses.values())), name)
     try:
         with Image.open(BytesIO(content), formats=FORMATS) as image:
             if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE_PX:

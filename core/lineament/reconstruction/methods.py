@@ -9,6 +9,7 @@ from lineament.errors import LineamentError
 from lineament.evidence.images import read_photograph
 from lineament.face.face import Portrait
 from lineament.face.finder import choose_face, find_subjects
+from lineament.face.poses import further_portraits
 from lineament.models.store import ensure_models
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.displacement import with_displacement
@@ -39,6 +40,7 @@ def reconstruct(
         choose_face(photograph, faces, face if len(faces) > 1 or len(found) == 1 else None)
         for photograph, faces in found
     ]
+    portraits += [each for path in paths for each in further_portraits(Path(path), progress.part(0.1, 0.1))]
     return next(reconstruct_each(portraits, [method], progress.part(0.1, 1)))
 
 
