@@ -57,8 +57,13 @@ class Backbone(nn.Module):
             self.net: nn.Module = IResNet()
             self.head: nn.Module = nn.Identity()
         else:
-            import timm
-
+            try:
+                import timm
+            except ModuleNotFoundError as error:
+                raise LineamentError(
+                    f"{RECOGNISERS[name].title} needs the 'siamese' extra. Run pip install \".[siamese]\" in "
+                    "Lineament's source folder."
+                ) from error
             network: Any = timm.create_model(architecture, num_classes=0)
             self.mean, self.spread = (torch.tensor(network.pretrained_cfg[key]) for key in ("mean", "std"))
             self.net, self.head = network, nn.Linear(network.head_hidden_size, SIAMESE_EMBEDDING_SIZE)
