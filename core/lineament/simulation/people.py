@@ -1,5 +1,7 @@
 """Invents people: a draw from the shape and albedo models, with procedural hair, brows, eyes and skin."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
@@ -24,10 +26,32 @@ BROW_TOP, BROW_BOTTOM = [107, 66, 105, 63, 70], [55, 65, 52, 53, 46]
 UPPER_LID = [133, 173, 157, 158, 159, 160, 161, 246, 33]
 
 
+@dataclass(frozen=True, eq=False)
+class Complexion:
+    """All that a person's texture is painted from. The maps lie on the texture's grid."""
+
+    skin_log: Floats
+    hair_log: Floats
+    iris_rgb: tuple[int, int, int]
+    pores: Floats
+    flush: Floats
+    moles: Floats
+    brows: Floats
+
+
 def invent_person(seed: int, expression: Floats | None = None) -> Head:
-    rng, model, mesh = np.random.default_rng(seed), head_model(), template()
-    identity = rng.normal(0, VARIETY, (model.identity_mm.shape[-1],))
-    texture, grid = _invent_texture(rng), texels(TEXELS)
+    rng = np.random.default_rng(seed)
+    identity = invent_identity(rng)
+    return head_of(identity, paint(invent_complexion(rng)), expression)
+
+
+def invent_identity(rng: np.random.Generator) -> Floats:
+    """Weights for the head model's identity modes."""
+    return rng.normal(0, VARIETY, (head_model().identity_mm.shape[-1],))
+
+
+def head_of(identity: Floats, texture: Rgb, expression: Floats | None = None) -> Head:
+    model, mesh, grid = head_model(), template(), texels(TEXELS)
     hair_mm = HAIR_DEPTH_MM * ramp(sample(grid.above_hairline_mm, vertex_uv() * TEXELS), -2, 25)[:, None]
     hair_mm = hair_mm * vertex_normals(model.mean_mm, mesh.triangles)
     neutral_mm, photographed_mm = model.vertices(identity) + hair_mm, model.vertices(identity, expression) + hair_mm
@@ -42,26 +66,33 @@ def invent_person(seed: int, expression: Floats | None = None) -> Head:
     )
 
 
-def _invent_texture(rng: np.random.Generator) -> Rgb:
-    skin, grid = albedo_model(), texels(TEXELS)
+def invent_complexion(rng: np.random.Generator) -> Complexion:
+    skin = albedo_model()
     weights = np.r_[rng.normal(0, 0.01, 3), np.clip(VARIETY * rng.standard_normal(skin.modes_log.shape[-1]), -1.5, 1.5)]
-    colour_log = resized(skin.mean_log, TEXELS) + resized(skin.change_log(weights), TEXELS)
-    choices = 2 if np.median(colour_log[grid.face > 0.5]) < DARK_SKIN_LOG else len(HAIR_RGB)
-    hair_log = to_log(np.array(HAIR_RGB[rng.integers(choices)]))
+    skin_log = resized(skin.mean_log, TEXELS) + resized(skin.change_log(weights), TEXELS)
+    choices = 2 if np.median(skin_log[texels(TEXELS).face > 0.5]) < DARK_SKIN_LOG else len(HAIR_RGB)
+    return Complexion(  # the order of these draws settles what each seed looks like
+        skin_log=skin_log,
+        hair_log=to_log(np.array(HAIR_RGB[rng.integers(choices)])),
+        pores=0.014 * noise(rng, TEXELS, (0.6, 0.6)) + 0.008 * noise(rng, TEXELS, (2.5, 2.5)),
+        flush=0.008 * noise(rng, TEXELS, (12, 12)),
+        moles=ramp(noise(rng, TEXELS, (1.8, 1.8)), 3.3, 4.2),
+        brows=_brows_and_lashes(rng),
+        iris_rgb=IRIS_RGB[rng.integers(choices)],
+    )
 
-    pores = 0.014 * noise(rng, TEXELS, (0.6, 0.6)) + 0.008 * noise(rng, TEXELS, (2.5, 2.5))
-    flush, moles = 0.008 * noise(rng, TEXELS, (12, 12)), ramp(noise(rng, TEXELS, (1.8, 1.8)), 3.3, 4.2)
-    colour_log += (
-        pores[..., None]
-        + flush[..., None] * np.array([0.2, -1, -1], np.float32)
-        - moles[..., None] * np.array([0.3, 0.42, 0.46], np.float32)
+
+def paint(complexion: Complexion) -> Rgb:
+    grid, hair_log = texels(TEXELS), complexion.hair_log
+    colour_log = complexion.skin_log + (
+        complexion.pores[..., None]
+        + complexion.flush[..., None] * np.array([0.2, -1, -1], np.float32)
+        - complexion.moles[..., None] * np.array([0.3, 0.42, 0.46], np.float32)
     )
     hair_amount = ramp(grid.above_hairline_mm + 3.5 * hair_strands(TEXELS), -5, 6) * (grid.parts == SKIN)
     colour_log += hair_amount[..., None] * (hair_log + 0.2 * hair_strands(TEXELS)[..., None] - colour_log)
-    colour_log += _brows_and_lashes(rng)[..., None] * (
-        np.minimum(hair_log, hair_log.mean() * 0.5 + 1.9) - 0.2 - colour_log
-    )
-    return from_log(with_eyes_and_mouth(colour_log, IRIS_RGB[rng.integers(choices)]))
+    colour_log += complexion.brows[..., None] * (np.minimum(hair_log, hair_log.mean() * 0.5 + 1.9) - 0.2 - colour_log)
+    return from_log(with_eyes_and_mouth(colour_log, complexion.iris_rgb))
 
 
 def _brows_and_lashes(rng: np.random.Generator) -> Floats:

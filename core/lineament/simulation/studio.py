@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lineament.arrays import Floats, Ints, Rgb
 from lineament.face.face import Pose
@@ -36,14 +37,14 @@ def photograph_person(
     return draw_person(head, Camera.facing(pose, size_px, 360.0, distance_mm), wall, light)
 
 
-def draw_person(head: Head, camera: Camera, background: Rgb, light: Light) -> Rgb:
+def draw_person(head: Head, camera: Camera, background: Rgb, light: Light, shirt_rgb: ArrayLike = SHIRT_RGB) -> Rgb:
     """The head on clothed shoulders."""
     picture, size_px = render_over(head, camera, background, light), background.shape[1::-1]
     shirt_mm, triangles = shirt_of(head)
     shirt = rasterise(camera.project(shirt_mm), triangles, size_px)
     in_front = shirt.depth < rasterise(camera.project(head.photographed_mm), head.triangles, size_px).depth
     shading = light.shading(vertex_normals(shirt_mm, triangles) @ camera.rotation.T) ** 2
-    cloth = cv2.dilate(shirt.interpolate(shading[:, None] * SHIRT_RGB, triangles), np.ones((3, 3)))
+    cloth = cv2.dilate(shirt.interpolate(shading[:, None] * np.asarray(shirt_rgb), triangles), np.ones((3, 3)))
     alpha = cv2.GaussianBlur(in_front.astype(np.float32), (3, 3), 0.6)[..., None]
     return (picture + alpha * (cloth - picture)).astype(np.uint8)
 
