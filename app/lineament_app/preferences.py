@@ -1,12 +1,15 @@
 """What the window remembers between runs. It holds no passphrase, PIN or image."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 import msgspec
 
+from lineament.errors import LineamentError
 from lineament.files import write_whole
+from lineament.records import read_json
 from lineament.report.laboratory import laboratory_file
 
 MOST_RECENT = 6
@@ -29,10 +32,12 @@ class Preferences:
 
 
 def load_preferences() -> Preferences:
-    """A missing or damaged file gives the defaults: nothing in it is worth refusing to start for."""
+    """Nothing in it is worth not starting for. A damaged file is set aside, or the next save would replace it."""
     try:
-        return msgspec.json.decode(_file().read_bytes(), type=Preferences)
-    except (OSError, ValueError):
+        return read_json(_file(), Preferences, "file of preferences")
+    except LineamentError:
+        with suppress(OSError):
+            _file().rename(unused_path(_file().parent, "window, damaged", ".json"))
         return Preferences()
 
 

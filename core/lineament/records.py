@@ -1,10 +1,35 @@
-"""Results that are stored as plain JSON. A field that is added later must have a default."""
+"""Results and settings that are stored as plain JSON. A field that is added later must have a default."""
 
-from typing import Any, Self
+import re
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
 import msgspec
 
 from lineament.errors import LineamentError
+from lineament.files import MAX_TEXT_BYTES, read_within
+
+Value = TypeVar("Value")
+
+
+def read_json(path: Path, kind: type[Value], noun: str) -> Value:
+    """`noun` completes "is not a valid"."""
+    return decode_json(read_within(path, MAX_TEXT_BYTES, "a JSON file"), kind, str(path), noun)
+
+
+def decode_json(content: bytes, kind: type[Value], source: str, noun: str) -> Value:
+    def line_of(position: re.Match[str]) -> str:
+        return f"(line {len(content[: int(position[1]) + 1].splitlines())})"
+
+    try:
+        return msgspec.json.decode(content.decode("utf-8-sig"), type=kind)
+    except UnicodeDecodeError as error:
+        raise LineamentError(f"{source} is not a valid {noun}: it is not UTF-8 text. Save it as UTF-8.") from error
+    except (msgspec.DecodeError, RecursionError) as error:
+        cause = re.sub(r"\(byte (\d+)\)", line_of, str(error)) if content.strip() else "it is empty"
+        raise LineamentError(f"{source} is not a valid {noun}: {cause}.") from error
+    except LineamentError as error:  # from the record's own checks, which do not know its file
+        raise LineamentError(f"{source}: {error}") from error
 
 
 class Record:
@@ -22,7 +47,4 @@ class Record:
 
     @classmethod
     def from_json(cls, content: bytes, source: str) -> Self:
-        try:
-            return msgspec.json.decode(content, type=cls)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise LineamentError(f"{source} is not a valid {cls.__name__} record: {error}.") from error
+        return decode_json(content, cls, source, f"{cls.__name__} record")

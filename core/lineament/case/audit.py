@@ -1,17 +1,16 @@
 """The entries of the append-only audit log, and the hash that chains them."""
 
-import csv
 import getpass
 import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass, fields
 from datetime import UTC, datetime
-from io import StringIO
 from pathlib import Path
 
 from lineament.errors import LineamentError
 from lineament.files import write_whole
+from lineament.spreadsheets import csv_bytes
 
 
 def sha256_of(content: bytes) -> str:
@@ -61,12 +60,4 @@ def export_log(entries: Iterable[Entry], path: Path) -> None:
     """Writes the log as CSV for a spreadsheet."""
     if path.exists() and path.suffix.lower() != ".csv":
         raise LineamentError(f"{path}: exists and is not a CSV file, so it is not overwritten. Choose another name.")
-    text = StringIO()
-    table = csv.writer(text)
-    table.writerow(field.name for field in fields(Entry))
-    table.writerows(map(never_a_formula, map(str, astuple(entry))) for entry in entries)
-    write_whole(path, text.getvalue().encode("utf-8-sig"))
-
-
-def never_a_formula(cell: str) -> str:
-    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    write_whole(path, csv_bytes([[field.name for field in fields(Entry)], *map(astuple, entries)]))

@@ -13,11 +13,13 @@ from lineament.evidence.damage import check_for_damage
 from lineament.evidence.exif import focal_length_px, upright
 from lineament.evidence.nist import is_transaction, poses_in
 from lineament.evidence.photograph import Photograph
+from lineament.files import read_within
 
 MAX_FILE_BYTES = 2**30
 MAX_PIXELS = 250_000_000  # the largest phone cameras have 200 million
 MAX_SIDE_PX = 32_000  # OpenCV warps nothing longer than 32,767
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF", "HEIF", "JPEG2000", "PPM")
+MOTION_JPEG_SUFFIXES = (".mjpeg", ".mjpg")  # by content, such a stream is a photograph with more appended
 TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels and {MAX_SIDE_PX:,} pixels a side"
 
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
@@ -30,14 +32,23 @@ def read_photograph(path: Path) -> Photograph:
 
 
 def read_image_file(path: Path) -> bytes:
+    return read_within(path, MAX_FILE_BYTES, "an image")
+
+
+def is_recording(path: Path) -> bool:
+    """Whether it is for the video decoder: an animation, or anything that does not begin as an image does."""
+    if not path.is_file() or path.suffix.lower() in MOTION_JPEG_SUFFIXES:
+        return path.is_file()
     try:
-        if not path.is_file():
-            raise LineamentError(f"{path}: {'not a file' if path.exists() else 'no such file'}.")
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise LineamentError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 2**30} GiB for an image.")
-        return path.read_bytes()
-    except OSError as error:
-        raise LineamentError(f"{path}: cannot be read: {error.strerror}.") from error
+        with path.open("rb") as file:
+            if not (start := file.read(64)) or is_transaction(start):
+                return False
+            with Image.open(file, formats=FORMATS) as image:
+                return image.format in ("GIF", "PNG") and _holds_several_pictures(image)
+    except UnidentifiedImageError:
+        return True
+    except Exception:  # a damaged image, which `read_photograph` explains
+        return False
 
 
 def further_poses(content: bytes, name: str) -> list[int]:

@@ -1,5 +1,6 @@
 """Writes a head as PLY, OBJ or GLB, with its texture."""
 
+import os
 from io import BytesIO
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import trimesh
 from PIL import Image
 
 from lineament.errors import LineamentError
-from lineament.files import write_whole
+from lineament.files import write_together, write_whole
 from lineament.head.head import Head
 from lineament.head.maps import sample
 from lineament.head.raster import vertex_normals
@@ -20,6 +21,8 @@ NOTICE = "Synthetic head made by Lineament: an estimate, not a measurement. Unit
 def check_mesh_path(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise LineamentError(f"{path}: a head is saved as {', '.join(SUFFIXES)}.")
+    if not path.parent.is_dir():
+        raise LineamentError(f"{path}: its folder does not exist.")
 
 
 def export_head(head: Head, path: Path) -> None:
@@ -33,15 +36,16 @@ def export_head(head: Head, path: Path) -> None:
     texture_path = path.with_name("_".join(f"{path.stem}-texture.png".split()))
     material_path, picture = texture_path.with_suffix(".mtl"), BytesIO()
     Image.fromarray(head.texture).save(picture, "png", compress_level=1)
-    write_whole(texture_path, picture.getvalue())
+    files = {texture_path: picture.getvalue()}
     if suffix == ".ply":
-        write_whole(path, _ply(head, texture_path.name))
+        files[path] = _ply(head, texture_path.name)
     else:
         body = trimesh.exchange.obj.export_obj(
             _textured_mesh(head), header=NOTICE, mtl_name=material_path.name, digits=5
         )
-        write_whole(material_path, f"newmtl skin\nKd 1 1 1\nmap_Kd {texture_path.name}\n".encode())
-        write_whole(path, body.encode())
+        files[material_path] = os.fsencode(f"newmtl skin\nKd 1 1 1\nmap_Kd {texture_path.name}\n")
+        files[path] = os.fsencode(body)
+    write_together(files)
 
 
 def _textured_mesh(head: Head) -> trimesh.Trimesh:
@@ -89,4 +93,4 @@ def _ply(head: Head, texture_name: str) -> bytes:
         "property list uchar float texcoord",
         "end_header\n",
     ]
-    return "\n".join(header).encode() + vertices.tobytes() + faces.tobytes()
+    return os.fsencode("\n".join(header)) + vertices.tobytes() + faces.tobytes()

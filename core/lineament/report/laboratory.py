@@ -1,7 +1,8 @@
 """What a laboratory sets once for all its reports."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +11,9 @@ from platformdirs import user_config_path
 
 from lineament.errors import LineamentError
 from lineament.files import write_whole
+from lineament.records import read_json
 
+NOUN = "file of laboratory settings"
 DECLARATIONS = """\
 I understand that my duty is to help the court by giving an objective and unbiased opinion on matters within my \
 expertise, and that this duty overrides any obligation to the party who instructed me. I have complied with it and \
@@ -29,7 +32,7 @@ class Laboratory:
     logo: str = ""  # the path of an image file
     paper: Literal["A4", "Letter"] = "A4"
     declarations: str = DECLARATIONS  # the wording differs between jurisdictions
-    scores_need_conclusion: bool = False  # the window shows no score until the examiner has concluded
+    scores_need_conclusion: bool = False  # a case shows no score until the examiner has concluded
 
 
 def laboratory_file() -> Path:
@@ -40,10 +43,11 @@ def load_laboratory(path: Path | None = None) -> Laboratory:
     """The settings in `path`; by default, this user's."""
     if path is None:
         return load_laboratory(laboratory_file()) if laboratory_file().exists() else Laboratory()
-    try:
-        return msgspec.json.decode(path.read_text("utf-8-sig"), type=Laboratory)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise LineamentError(f"{path}: not valid laboratory settings in UTF-8 JSON: {error}.") from error
+    known = [field.name for field in fields(Laboratory)]
+    for name in read_json(path, dict, NOUN).keys() - known:  # or a slip would silently switch a rule off
+        if meant := get_close_matches(name.lower(), known, 1, 0.75):
+            raise LineamentError(f"{path}: there is no setting '{name}'. Did you mean '{meant[0]}'?")
+    return read_json(path, Laboratory, NOUN)
 
 
 def save_laboratory(laboratory: Laboratory) -> None:

@@ -13,7 +13,7 @@ from lineament.progress import Progress
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.training.faces import Canvas, random_view
 from lineament.training.pool import Pool
-from lineament.validation.datasets import images_in
+from lineament.validation.folders import images_in
 
 FRONTAL_YAW_DEG = 18
 VIEWS_A_HEAD = 5

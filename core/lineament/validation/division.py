@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lineament.errors import LineamentError
+from lineament.spreadsheets import folded
 from lineament.validation.datasets import Dataset
 
 TEST_SHARE, VALIDATION_SHARE = 25 / 130, 0.1
@@ -21,7 +22,7 @@ class Division:
 def divide(dataset: Dataset, test_split: str | None = None) -> Division:
     """By person: by the data set's own splits if it has them, else at random in the paper's shares."""
     visible = tuple(probe for probe in dataset.probes if not probe.condition.startswith(("infrared", "portrait")))
-    dataset, test_split = replace(dataset, probes=visible), test_split or ("test" if "test" in dataset.splits else None)
+    dataset, test_split = replace(dataset, probes=visible), folded(test_split or "test" * ("test" in dataset.splits))
     people = np.random.default_rng(0).permutation(dataset.people).tolist()
     if test_split:
         test = [name for name in people if dataset.subjects[name].split == test_split]
@@ -32,4 +33,4 @@ def divide(dataset: Dataset, test_split: str | None = None) -> Division:
     if len(rest) - validating < LEAST_PEOPLE:
         raise LineamentError(f"{dataset.path}: has too few people, apart from the test people, to train on.")
     training, validation = dataset.only(set(rest[validating:])), dataset.only(set(rest[:validating]))
-    return Division(training, validation, replace(dataset.only(set(test)), split=test_split))
+    return Division(training, validation, replace(dataset.only(set(test)), split=test_split or None))

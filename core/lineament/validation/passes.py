@@ -10,12 +10,13 @@ from zipfile import BadZipFile
 import numpy as np
 
 from lineament import __version__
-from lineament.evidence.images import read_photograph
+from lineament.evidence.images import is_recording, read_image_file, read_photograph
 from lineament.face.face import Portrait
 from lineament.face.finder import central_face
+from lineament.face.poses import further_portraits
 from lineament.files import write_whole
-from lineament.progress import Progress
-from lineament.recognition.features import Features, describe_probe, describe_reference
+from lineament.progress import SILENT, Progress
+from lineament.recognition.features import Features, describe_frames, describe_probe, describe_reference
 from lineament.recognition.recogniser import Recogniser
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.validation.datasets import Dataset, Sample
@@ -38,15 +39,36 @@ def portrait_of(sample: Sample) -> Portrait | None:
     return Portrait(photograph, face) if face else None
 
 
+def frames_in(sample: Sample, progress: Progress = SILENT) -> list[Portrait]:
+    """The best frames of the person who passes nearest the annotated box, else the centre."""
+    from lineament.video.search import search_video
+    from lineament.video.stills import take_looks
+    from lineament.video.video import open_video
+
+    with open_video(sample.path) as video:
+        if not (tracks := search_video(video, progress=progress).tracks):
+            return []
+        left, top, width, height = sample.box_px or (0, 0, *video.index.size_px)
+        centre_px = left + width / 2, top + height / 2
+        track = min(tracks, key=lambda track: np.linalg.norm(track.boxes_px[:, :2] - centre_px, axis=1).mean())
+        return [portrait for _, portrait in take_looks(video, video.reading, track.best_looks(video.index))]
+
+
 def describe_dataset(recogniser: Recogniser, dataset: Dataset, cache: Path | None, progress: Progress) -> Described:
     """The features of the references and of the probes, with None where no face was found."""
 
-    def reference(portrait: Portrait) -> Features:
-        quiet = Progress(cancelled=progress.cancelled)
-        return describe_reference(recogniser, [portrait], list(reconstruct_each([portrait], progress=quiet)), quiet)
+    quiet = Progress(cancelled=progress.cancelled)
 
-    def probe(portrait: Portrait) -> Features:
-        return describe_probe(recogniser, portrait)
+    def reference(sample: Sample) -> Features | None:
+        if not (portrait := portrait_of(sample)):
+            return None
+        portraits = [portrait, *further_portraits(sample.path, quiet)]
+        return describe_reference(recogniser, portraits, list(reconstruct_each(portraits, progress=quiet)), quiet)
+
+    def probe(sample: Sample) -> Features | None:
+        if is_recording(sample.path):
+            return describe_frames(recogniser, frames) if (frames := frames_in(sample, quiet)) else None
+        return describe_probe(recogniser, portrait) if (portrait := portrait_of(sample)) else None
 
     share = 1 / (1 + len(dataset.probes) / max(1, REFERENCE_COST * len(dataset.references)))
     probes = progress.part(0, 1 - share).each(dataset.probes, "Reading the probes")
@@ -59,7 +81,7 @@ def cache_file(cache: Path | None, recogniser: Recogniser, sample: Sample, role:
     if cache is None:
         return None
     settings = repr((__version__, sorted(recogniser.hashes.items()), role, sample.box_px))
-    return cache / f"{hashlib.sha256(settings.encode() + sample.path.read_bytes()).hexdigest()[:32]}.npz"
+    return cache / f"{hashlib.sha256(settings.encode() + read_image_file(sample.path)).hexdigest()[:32]}.npz"
 
 
 def remember(features: Features | None, file: Path) -> None:
@@ -69,12 +91,11 @@ def remember(features: Features | None, file: Path) -> None:
     write_whole(file, content.getvalue())
 
 
-def _remembered(describe: Callable[[Portrait], Features], sample: Sample, file: Path | None) -> Features | None:
+def _remembered(describe: Callable[[Sample], Features | None], sample: Sample, file: Path | None) -> Features | None:
     if file and file.exists():
         with suppress(BadZipFile, ValueError, EOFError), np.load(file) as arrays:  # a damaged one is made again
             return Features(**arrays) if arrays.files else None
-    portrait = portrait_of(sample)
-    features = describe(portrait) if portrait else None
+    features = describe(sample)
     if file:
         remember(features, file)
     return features

@@ -4,11 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from lineament.errors import LineamentError
-from lineament.files import write_whole
+from lineament.evidence.images import is_recording
+from lineament.files import write_together, writing_whole
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration, builtin_calibration
 from lineament.recognition.fusion import LEARNED_RULES, Fusion
 from lineament.recognition.recognisers import BUILTIN, load_recogniser
+from lineament.spreadsheets import folded
 from lineament.validation.datasets import Dataset, read_dataset
 from lineament.validation.options import TrainingOptions
 from lineament.validation.sheet import Sheet, fused_sheet, write_scores
@@ -51,7 +53,7 @@ def validate(
     tested, work = read_dataset(dataset, split), progress.part(0, 0.93)
     recogniser = recogniser or (calibration.recogniser if calibration else BUILTIN)
     if protocol == "installed" and recogniser == BUILTIN:
-        calibration = calibration or builtin_calibration()
+        calibration = calibration or builtin_calibration(is_recording(tested.probes[0].path))
     rule = Fusion(fusion or (calibration.fusion.rule if calibration else "average")).rule
     out.mkdir(parents=True, exist_ok=True)
     if protocol == "installed":
@@ -65,13 +67,14 @@ def validate(
     if (
         calibration
         and calibration.dataset == tested.name
-        and (split == calibration.split or not (split and calibration.split))
+        and (not (split and calibration.split) or tested.split == folded(calibration.split))
     ):
         summary = replace(summary, caveat="; ".join(filter(None, (summary.caveat, SEEN_BEFORE))))
     progress.report(0.98, "Writing the scores")
-    write_scores(sheet, out / "scores.csv")
-    write_whole(out / "metrics.csv", metrics_csv(summary).encode())
-    write_whole(out / "summary.json", summary.to_json())
+    with writing_whole(out / "scores.csv") as scores:  # so that the folder never holds parts of two runs
+        write_scores(sheet, scores)
+        scores.flush()
+        write_together({out / "metrics.csv": metrics_csv(summary).encode(), out / "summary.json": summary.to_json()})
     return summary
 
 

@@ -1,18 +1,16 @@
 """Every pair's scores in one validation."""
 
-import csv
 from dataclasses import dataclass, replace
 from functools import cached_property
-from io import StringIO
-from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
 from lineament.arrays import Bools, Floats, Ints
-from lineament.case.audit import never_a_formula
 from lineament.recognition.fusion import Fusion
 from lineament.recognition.measures import Pairs
 from lineament.recognition.result import SCORE_NAMES
+from lineament.spreadsheets import csv_text
 from lineament.validation.datasets import Dataset
 
 
@@ -69,23 +67,20 @@ def people_of(dataset: Dataset) -> tuple[Ints, Ints]:
     )
 
 
-def write_scores(sheet: Sheet, path: Path) -> None:
+def write_scores(sheet: Sheet, file: BinaryIO) -> None:
     names = {image: _cell(name) for image, name in sheet.dataset.file_names.items()}
     probes = [names[probe.path] for probe in sheet.dataset.probes]
     endings = [f",{_cell(name)}\n" for name in sheet.experiments] or ["\n"] * len(probes)
     numbers = ",%d" + ",%.6f" * len(SCORE_NAMES) + ",%.4f"
     heading = ["reference", "probe", "mated", *SCORE_NAMES, "log10_lr", *(["experiment"] if sheet.experiments else [])]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join(heading) + "\n")
-        for row, (reference, mated) in enumerate(zip(sheet.dataset.references, sheet.mated, strict=True)):
-            lrs = np.full(len(probes), np.nan) if sheet.log10_lrs is None else sheet.log10_lrs[row]
-            values = np.c_[mated, sheet.scores[row], lrs].ravel().tolist()
-            cells = ((numbers + "\n") * len(probes) % tuple(values)).replace("nan", "").splitlines()
-            start = names[reference.path] + ","
-            file.write("".join([start + a + b + c for a, b, c in zip(probes, cells, endings, strict=True)]))
+    file.write((",".join(heading) + "\n").encode())
+    for row, (reference, mated) in enumerate(zip(sheet.dataset.references, sheet.mated, strict=True)):
+        lrs = np.full(len(probes), np.nan) if sheet.log10_lrs is None else sheet.log10_lrs[row]
+        values = np.c_[mated, sheet.scores[row], lrs].ravel().tolist()
+        cells = ((numbers + "\n") * len(probes) % tuple(values)).replace("nan", "").splitlines()
+        start = names[reference.path] + ","
+        file.write("".join([start + a + b + c for a, b, c in zip(probes, cells, endings, strict=True)]).encode())
 
 
 def _cell(text: str) -> str:
-    line = StringIO()
-    csv.writer(line).writerow([never_a_formula(text)])
-    return line.getvalue().removesuffix("\r\n")
+    return csv_text([[text]]).removesuffix("\r\n")

@@ -1,25 +1,20 @@
 """A validation's figures as CSV and as Markdown."""
 
-import csv
 from collections.abc import Sequence
-from io import StringIO
 
-from lineament.case.audit import never_a_formula
 from lineament.recognition.result import SCORE_TITLES
+from lineament.spreadsheets import csv_text
 from lineament.validation.summary import METRIC_TITLES, Estimate, LikelihoodSummary, ValidationSummary
 
 
 def metrics_csv(summary: ValidationSummary) -> str:
-    text = StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["condition", "system", "metric", "value", "low", "high"])
-    for condition in summary.conditions:
-        for system, figures in condition.systems.items():
-            for metric, estimate in figures.metrics.items():
-                writer.writerow(
-                    [never_a_formula(condition.name), system, metric, estimate.value, estimate.low, estimate.high]
-                )
-    return text.getvalue()
+    rows = (
+        (condition.name, system, metric, estimate.value, estimate.low, estimate.high)
+        for condition in summary.conditions
+        for system, figures in condition.systems.items()
+        for metric, estimate in figures.metrics.items()
+    )
+    return csv_text([("condition", "system", "metric", "value", "low", "high"), *rows]).replace("\r\n", "\n")
 
 
 def markdown(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -57,7 +57,14 @@ def test_a_list_as_a_spreadsheet_saves_it(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
-        ("path,subject\na.jpg,1", "line 2: has no role"),
+        ("path,subject\na.jpg,1", "no line with the headings path, subject, role"),
+        ("path,subject,role\na.jpg,1", "line 2: has no role"),
+        ("path,subject,role,Subject\na.jpg,1,probe,2", "two columns are called subject"),
+        ("path,subject,role,camera\na.jpg,1,probe,hall, west", "line 2: has more cells than headings"),
+        ("path,subject,role,x,y,width,height\na.jpg,1,probe,NaN,1,2,3", "Here it is 'NaN'"),
+        ("path,subject,role,x,y,width,height\na.jpg,1,probe,1,1,0,3", "above zero"),
+        ("path;subject;role;x;y;width;height\na.jpg;1;probe;1,410;1;2;3", "Here it is '1,410'"),
+        ("path;subject;role;x;y;width;height\na.jpg;1;probe;1.410;1;2;3", "'1.410' could be 1410 or a fraction"),
         ("path,subject,role\na.jpg,1,gallery", "reference or probe"),
         ("path,subject,role\nz.jpg,1,probe", "there is no file"),
         ("path,subject,role\na.jpg,1,probe\na.jpg,1,reference", "more than once"),
@@ -65,7 +72,7 @@ def test_a_list_as_a_spreadsheet_saves_it(tmp_path):
         ("path,subject,role,x\na.jpg,1,probe,3", "four numbers"),
         ("path,subject,role\na.jpg,1,probe\nb.jpg,1,reference", "two people or more"),
         ("path,subject,role\né.jpg,1,probe", "not UTF-8"),
-        ("", "found 0 references"),
+        ("path,subject,role", "found 0 references"),
     ],
 )
 def test_a_bad_list_is_refused_with_its_cause(tmp_path, rows, cause):
@@ -83,3 +90,49 @@ def test_scface_is_divided_by_person_as_in_the_paper(tmp_path):
     assert len({name for part in parts for name in part.people}) == 130
     with pytest.raises(LineamentError, match="has no split 'test'"):
         read_dataset(tmp_path, "test")
+
+
+LIST = """path,subject,role,condition,split,x,y,width,height
+é.jpg,007,reference,far,test,,,,
+sub/b.jpg,007,probe,far,,4.5,8,31,38
+c.jpg,Al,probe,far,train,,,,
+"""
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: "Door cameras, spring\n\n" + text,
+        lambda text: "sep=;\r\n" + text.replace(",", ";").replace("4.5", "4,5"),
+        lambda text: text.replace(",", "\t").replace("\n", "\r"),
+        lambda text: text.replace("é", "e\u0301").replace("sub/b.jpg", "SUB\\B.JPG"),
+        lambda text: text.replace("007,probe,far", "7,Probe,FAR").replace("test", "Test"),
+        lambda text: text.replace("c.jpg", text.splitlines()[0] + "\nc.jpg"),
+    ],
+    ids=["title", "decimal comma", "tabs", "another system's paths", "spellings", "two lists joined"],
+)
+def test_a_list_in_any_ordinary_form_equals_its_twin(tmp_path, change):
+    listing = touch(tmp_path, "é.jpg", "sub/b.jpg", "c.jpg") / "images.csv"
+    listing.write_bytes(LIST.encode())
+    twin = read_dataset(tmp_path)
+    assert (twin.probes[0].box_px, twin.splits) == ((4.5, 8, 31, 38), ["test", "train"])
+    listing.write_bytes(change(LIST).encode())
+    assert read_dataset(tmp_path) == twin
+
+
+def test_strays_and_letter_case_change_nothing_in_a_folder(tmp_path):
+    mugshots, cameras = "Mugshot_Frontal_Original_All", "SURVEILLANCE_CAMERAS_ALL"
+    wanted = f"{mugshots}/ab_FRONTAL.JPG", f"{mugshots}/cd_frontal.Png", f"{cameras}/AB_Cam1_1.jpeg"
+    strays = "Copy of ab_frontal.jpg", "ab_frontal (1).jpg", "backup/ab_frontal.jpg", "desktop.ini", "notes.txt"
+    hidden = "__MACOSX/x_cam1_1.jpg", ".thumbnails/y_cam1_1.jpg", "@eaDir/z_cam1_1.jpg/small.jpg", "w_cam1_1.jpg/x"
+    touch(tmp_path, *wanted, *(f"{mugshots}/{name}" for name in strays), *(f"{cameras}/{name}" for name in hidden))
+    (tmp_path / "Subjects.CSV").write_text("Subject,Split\nAb,Test\nCD,TEST\n")
+    dataset = read_dataset(tmp_path, "test")
+    assert [sample.path for sample in dataset.references + dataset.probes] == [tmp_path / name for name in wanted]
+    assert dataset.people == ["ab", "cd"]
+
+
+def test_an_annotation_file_may_have_headings_and_windows_paths(tmp_path):
+    touch(tmp_path, "ICBRW_GalleryImages/001_F.jpg", "ICBRW_GalleryImages/002_F.jpg", "icbrw_probeimages/001_01.JPG")
+    (tmp_path / "Annotations_ProbeImages.TXT").write_text("Name;X;Y;Width;Height\nProbes\\001_01.jpg;10;20;30;40\n")
+    assert read_dataset(tmp_path).probes[0].box_px == (10, 20, 30, 40)

@@ -55,7 +55,8 @@ def test_every_probe_failing_is_all_errors():
 def test_names_stay_text_and_missing_values_are_empty(tmp_path):
     sheet = made_up_sheet(2, 1)
     sheet.scores[0, 1] = sheet.log10_lrs[0, 1] = np.nan
-    write_scores(sheet, tmp_path / "scores.csv")
+    with (tmp_path / "scores.csv").open("wb") as file:
+        write_scores(sheet, file)
     rows = list(csv.reader((tmp_path / "scores.csv").read_text().splitlines()))
     assert rows[2] == ["'=0,.jpg", "nan1-0.jpg", "0", *[""] * 7]
 

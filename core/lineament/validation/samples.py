@@ -1,0 +1,21 @@
+"""What a data set's layout or list says of one image, and of one person."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+Box = tuple[float, float, float, float]  # left, top, width, height
+
+
+@dataclass(frozen=True)
+class Sample:
+    path: Path
+    subject: str
+    condition: str = ""  # results are also given for each of these
+    camera: str = ""
+    box_px: Box | None = None  # where the subject's face is
+
+
+@dataclass(frozen=True)
+class Subject:
+    split: str = ""
+    group: str = ""  # gender and ethnicity
