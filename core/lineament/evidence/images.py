@@ -74,6 +74,8 @@ def decode_photograph(content: bytes, name: str, pose: int = 0) -> Photograph:
             return Photograph(name, to_srgb(upright(image)), focal_length_px(image))
     except LineamentError:
         raise
+    except MemoryError as error:
+        raise LineamentError(f"{name}: there is not enough memory to open it. Close other programs.") from error
     except Image.DecompressionBombError as error:
         raise LineamentError(f"{name}: {TOO_LARGE}.") from error
     except UnidentifiedImageError as error:
