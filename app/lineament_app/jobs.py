@@ -1,6 +1,5 @@
 """Runs work on worker threads and brings its progress and results back to the window's thread."""
 
-import gc
 import sys
 import traceback
 from collections.abc import Callable
@@ -11,17 +10,15 @@ from functools import partial
 from threading import Event
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from lineament.errors import LineamentError
 from lineament.progress import Progress
 from lineament_app.messages import describe
+from lineament_app.responsiveness import Responsiveness
 
 Result = TypeVar("Result")
-
-# Qt gives up Python's lock at many calls. At the usual 5 ms a turn, a busy worker would hold each of them up.
-SWITCH_INTERVAL_S = 0.0002
 
 
 class Lane(Enum):
@@ -33,6 +30,8 @@ class Lane(Enum):
     DOCUMENTS = auto()
     VALIDATION = auto()
     RENDER = auto()
+    PREVIEW = auto()  # pictures that follow a slider
+    LEARNING = auto()  # belongs to no case
 
 
 @dataclass(eq=False)
@@ -57,12 +56,7 @@ class Jobs(QObject):
         self.closed = False
         self._threads = {lane: ThreadPoolExecutor(1, f"lineament-{lane.name.lower()}") for lane in Lane}
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        sys.setswitchinterval(SWITCH_INTERVAL_S)
-        # A collection that began on a worker would destroy Qt objects there, so only this thread collects.
-        gc.disable()
-        self._collector = QTimer(self, interval=200)
-        self._collector.timeout.connect(_collect_garbage)
-        self._collector.start()
+        self._responsiveness = Responsiveness(self)
 
     def start(
         self,
@@ -126,16 +120,8 @@ class Jobs(QObject):
         self.cancel(*Lane)
         for thread in self._threads.values():
             thread.shutdown()
-        self._collector.stop()
-        gc.enable()
+        self._responsiveness.close()
 
     def _deliver(self, call: Callable[[], object]) -> None:
         if not self.closed:
             call()
-
-
-def _collect_garbage() -> None:
-    """The young generations only: a pass over everything that torch defines would be felt."""
-    young, middle, _ = gc.get_count()
-    if young > gc.get_threshold()[0]:
-        gc.collect(1 if middle > gc.get_threshold()[1] else 0)

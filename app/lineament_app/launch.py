@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import TracebackType
 
@@ -29,11 +30,13 @@ def display_fault() -> str | None:
 
 def show_window(case: Path | None = None, *, sample: bool = False) -> int:
     """With `sample`, the sample is made at `case` if it is not there yet."""
-    from lineament.case.case import Case
+    with ThreadPoolExecutor(1) as meanwhile:
+        trial = meanwhile.submit(display_fault)
+        from lineament.case.case import Case
 
-    if case and case.exists():
-        Case.open(case).close()  # a file that is refused is refused here, with a status
-    if fault := display_fault():
+        if case and case.exists():
+            Case.open(case).close()  # a file that is refused is refused here, with a status
+    if fault := trial.result():
         raise LineamentError(fault)
 
     from PySide6.QtWidgets import QApplication
@@ -42,6 +45,7 @@ def show_window(case: Path | None = None, *, sample: bool = False) -> int:
 
     application = QApplication.instance() or QApplication(["lineament"])
     application.setApplicationName("Lineament")
+    QApplication.setDesktopFileName("lineament")
     window = Window()
 
     def show_fault(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -7,7 +7,7 @@ from string import Template
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from lineament_app.scene import BACKDROP
 from lineament_resources import RESOURCES
@@ -30,7 +30,8 @@ class Palette:
     edge: str = "#C9CFD8"
     text: str = "#1A2230"
     muted: str = "#5A6678"
-    faint: str = "#9AA3B1"
+    hint: str = "#6C7788"
+    faint: str = "#9AA3B1"  # only for what is disabled
     accent: str = "#1F62A8"
     accent_wash: str = "#E6EFF9"
     primary: str = "#1F62A8"
@@ -60,6 +61,7 @@ DARK = replace(
     edge="#434B58",
     text="#E6E9EE",
     muted="#9DA7B5",
+    hint="#838E9D",
     faint="#626C7A",
     accent="#6DB0F2",
     accent_wash="#1F3147",
@@ -82,24 +84,19 @@ def colours() -> Palette:
     return _palette
 
 
-def apply_theme(dark: bool) -> None:
-    """Widgets take their colours when they are made, so the window builds its pages again after a change."""
+def apply_theme(window: QWidget, dark: bool) -> None:
+    """Widgets take their colours when they are made, so the window builds its pages again after a change.
+
+    The style sheet is the window's: under the application's, a page is styled anew at each level as it is put together.
+    """
     global _palette
     _palette = DARK if dark else LIGHT
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    sheet = Template((THEME / "style.qss").read_text(encoding="utf-8")).substitute(
-        asdict(_palette), icons=(THEME / "icons").as_posix()
-    )
-    if application.styleSheet() == sheet:
-        return
-    _load_fonts()
-    application.setStyle("Fusion")
-    application.setFont(font())
+    _set_up_application()
     palette = QPalette(QColor(_palette.surface), QColor(_palette.page))
-    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor(_palette.faint))
-    application.setPalette(palette)
-    application.setStyleSheet(sheet)
+    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor(_palette.hint))
+    QApplication.setPalette(palette)
+    sheet = Template((THEME / "style.qss").read_text(encoding="utf-8"))
+    window.setStyleSheet(sheet.substitute(asdict(_palette), icons=(THEME / "icons").as_posix()))
 
 
 def font(size_px: int = 13, strong: bool = False) -> QFont:
@@ -113,9 +110,14 @@ def font(size_px: int = 13, strong: bool = False) -> QFont:
 
 def icon(name: str, colour: str | None = None, gap: float = 0.0) -> QIcon:
     """`gap` adds space on the right, as a share of the icon's width: Qt sets a button's text hard against its icon."""
+    return _icon(name, colour or _palette.muted, _palette.faint, gap)
+
+
+@cache
+def _icon(name: str, colour: str, disabled_colour: str, gap: float) -> QIcon:
     drawing = (THEME / "icons" / f"{name}.svg").read_text(encoding="utf-8")
     result = QIcon()
-    for mode, ink in (QIcon.Mode.Normal, colour or _palette.muted), (QIcon.Mode.Disabled, _palette.faint):
+    for mode, ink in (QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, disabled_colour):
         renderer = QSvgRenderer(drawing.replace("currentColor", ink).encode())
         for size_px in 16, 32, 64:
             pixmap = QPixmap(round(size_px * (1 + gap)), size_px)
@@ -127,6 +129,9 @@ def icon(name: str, colour: str | None = None, gap: float = 0.0) -> QIcon:
 
 
 @cache
-def _load_fonts() -> None:
+def _set_up_application() -> None:
     for path in [*THEME.glob("fonts/*.otf"), *RESOURCES.glob("fonts/*.ttf")]:
         QFontDatabase.addApplicationFont(str(path))
+    QIcon.setThemeSearchPaths([])  # searching a desktop's icon theme holds up the first file dialog by 0.1 s
+    QApplication.setStyle("Fusion")
+    QApplication.setFont(font())

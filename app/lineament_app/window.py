@@ -81,7 +81,9 @@ class Window(QMainWindow):
         commit_edits()
         for page in self.pages.values():
             page.release()
-        apply_theme(self.bench.preferences.dark)
+        if old := self.takeCentralWidget():  # first, or it too would be styled anew
+            old.deleteLater()
+        apply_theme(self, self.bench.preferences.dark)
         self.setWindowIcon(icon("lineament"))
         groups = {heading: {page.title: page.icon for page in pages} for heading, pages in GROUPS.items()}
         self.rail = Rail(groups, self.show_page, lambda: SettingsDialog(self, self.bench))

@@ -1,7 +1,6 @@
 """How figures are put into words, in the window and on the command line."""
 
 from datetime import datetime
-from math import floor, log10
 
 from lineament.face.face import Face
 from lineament.recognition.result import SCORE_TITLES, ComparisonResult, format_lr
@@ -10,11 +9,6 @@ from lineament.validation.summary import ValidationSummary
 
 def local_time(iso_time: str, seconds: bool = False) -> str:
     return datetime.fromisoformat(iso_time).astimezone().strftime("%Y-%m-%d %H:%M" + ":%S" * seconds)
-
-
-def percent(rate: float) -> str:
-    """With at least two significant figures."""
-    return f"{rate:.{max(1, -floor(log10(rate)) - 1) if rate > 0 else 1}%}"
 
 
 def quality_of(face: Face) -> dict[str, str]:
@@ -50,7 +44,8 @@ def result_text(result: ComparisonResult) -> str:
     lines += ["", f"Likelihood ratio: {result.lr_text}", lr_meaning(result)]
     if result.log10_lr is not None and result.log10_lr_bounds:
         lines.append("The calibration supports ratios from {} to {}.".format(*map(format_lr, result.log10_lr_bounds)))
-    return "\n".join([*lines, *filter(None, [result.verbal_strength])])
+    frames = f"Frames scored, the best first: {', '.join(map(str, result.frames))}." if result.frames else None
+    return "\n".join([*lines, *filter(None, [result.verbal_strength, frames]), *result.notes])
 
 
 def _angle(degrees: float, positive: str, negative: str) -> str:

@@ -52,4 +52,5 @@ if __name__ == "__main__":
     for name in arguments.names:
         with tempfile.TemporaryDirectory() as scratch, newcomer(Path(scratch)) as user:
             user.window.set_dark(arguments.dark)
+            user.wait()
             take_pictures(name, user, Path(scratch), arguments.every_step)

@@ -1,7 +1,9 @@
 """Signing and countersigning a report, and making a key."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -19,6 +21,19 @@ from lineament_app.workbench import Workbench
 
 REPORTS = "PDF reports (*.pdf)"
 KEYS = "PKCS#12 keys (*.p12 *.pfx);;All files (*)"
+
+
+@contextmanager
+def _signing_process() -> Iterator[Callable[..., Any]]:
+    """Checking an RSA key stops every thread for 0.1 s or more, and a token's library may crash its process."""
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    try:
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            yield lambda function, *values, **options: process.submit(function, *values, **options).result()
+    except BrokenProcessPool as error:
+        raise LineamentError("Signing stopped unexpectedly. Try again; with a token, check its module.") from error
 
 
 class SigningDialog(Dialog):
@@ -83,7 +98,8 @@ class SignDialog(SigningDialog):
         def sign(progress: Progress) -> None:
             from lineament.report.export import export_report
 
-            export_report(case, path, key, timestamp_url=url, progress=progress)
+            with _signing_process() as call:
+                export_report(case, path, key, timestamp_url=url, progress=progress, call=call)
 
         self.work(Lane.DOCUMENTS, sign, lambda _: self._signed(path))
 
@@ -115,7 +131,8 @@ class CountersignDialog(SigningDialog):
         def sign(_: Progress) -> None:
             from lineament.report.export import countersign
 
-            countersign(report, path, key, timestamp_url=url)
+            with _signing_process() as call:
+                call(countersign, report, path, key, timestamp_url=url)
 
         self.work(
             Lane.DOCUMENTS, sign, lambda _: self.bench.said.emit(f"The countersigned report is at {path}", "good")

@@ -2,6 +2,7 @@
 
 from lineament.case.contents import Comparison
 from lineament.recognition.result import SCORE_NAMES, ComparisonResult, format_lr
+from lineament.report.wording import percent
 from lineament.validation.summary import ConditionSummary, ValidationSummary
 from lineament_app.dialogs.calibration import ChooseCalibrationDialog
 from lineament_app.jobs import Lane
@@ -15,7 +16,7 @@ from lineament_app.widgets.notices import EmptyState, Notice
 from lineament_app.widgets.plot_grid import PlotGrid
 from lineament_app.widgets.plots import short_title
 from lineament_app.widgets.tables import Table
-from lineament_app.wording import local_time, lr_meaning, percent, provenance
+from lineament_app.wording import local_time, lr_meaning, provenance
 from lineament_app.workbench import Workbench
 
 SYSTEMS = ("fused", *SCORE_NAMES[:-1])
@@ -163,9 +164,8 @@ class ScoresPage(Page):
 
 
 def _error_rates(part: ConditionSummary, system: str, score: float) -> list[str]:
-    """Where no pair erred, says how many were tried: "0%" would claim more than that."""
     counted = zip(part.systems[system].rates_at(score), (part.nonmated_pairs, part.mated_pairs), strict=True)
-    return [percent(rate) if rate * pairs >= 0.5 else f"0 of {pairs:,}" for rate, pairs in counted]
+    return [percent(rate, pairs) for rate, pairs in counted]
 
 
 def _describe(session: Session, comparison: Comparison) -> str:

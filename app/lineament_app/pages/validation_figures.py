@@ -1,18 +1,15 @@
 """A validation's tables: the metrics, the correlation between systems, and how the likelihood ratios behave."""
 
-import csv
-from io import StringIO
-
 from PySide6.QtWidgets import QWidget
 
-from lineament.case.audit import never_a_formula
 from lineament.recognition.result import SCORE_NAMES, SYSTEMS
+from lineament.report.wording import percent
+from lineament.spreadsheets import csv_bytes
 from lineament.validation.summary import METRIC_TITLES, ConditionSummary, Estimate, LikelihoodSummary, ValidationSummary
 from lineament_app.widgets.controls import label
 from lineament_app.widgets.layout import STRETCH, column, scrolling
 from lineament_app.widgets.plots import short_title
 from lineament_app.widgets.tables import Table
-from lineament_app.wording import percent
 
 TITLES = {
     "metrics": "Error rates, with 95% intervals from resampling people",
@@ -46,7 +43,7 @@ class Figures(QWidget):
             table.show_rows(len(table.rows))
 
     def as_files(self) -> dict[str, bytes]:
-        return {f"{name}.csv": _csv(table) for name, table in self.tables.items()}
+        return {f"{name}.csv": csv_bytes([table.headers, *table.rows]) for name, table in self.tables.items()}
 
 
 def _estimate(metric: str, estimate: Estimate) -> str:
@@ -61,9 +58,3 @@ def _likelihood(name: str, figures: LikelihoodSummary | None) -> tuple[str, ...]
     rates = figures.withheld, figures.mated_below_1, figures.nonmated_above_1
     strong = figures.nonmated_from_10, figures.nonmated_from_100
     return name, f"{figures.cllr:.3f}", f"{figures.cllr_min:.3f}", *map(percent, (*rates, *strong))
-
-
-def _csv(table: Table) -> bytes:
-    text = StringIO()
-    csv.writer(text).writerows([table.headers, *((never_a_formula(name), *cells) for name, *cells in table.rows)])
-    return text.getvalue().encode("utf-8-sig")

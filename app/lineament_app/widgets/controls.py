@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -35,8 +35,20 @@ def tip(text: str) -> str:
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left to Qt, Enter on Cancel would press a dialog's main button, and an arrow would change a choice unheard."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+            return
+        before = self.group().checkedButton() if self.group() else None
+        super().keyPressEvent(event)
+        if before and (chosen := self.group().checkedButton()) is not before:
+            chosen.click()
+
+
 def button(text: str, action: Callable[[], object], icon_name: str = "", role: str = "", hint: str = "") -> QPushButton:
-    result = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    result = _Button(text.replace("&", "&&"), autoDefault=False)
     result.setProperty("role", role)
     result.setToolTip(tip(hint))
     result.setAccessibleName(text or hint)
@@ -95,17 +107,21 @@ class Choice(QComboBox):
         self.setView(QListView())
         self.setMaxVisibleItems(16)
         self._values: list[Any] = []
+        self._titles: list[str] = []
         self.offer(titles or {})
         self.activated.connect(lambda _: self.chosen.emit(self.value))
 
     def offer(self, titles: Mapping[Any, str]) -> None:
-        if list(titles) == self._values and list(titles.values()) == [self.itemText(i) for i in range(self.count())]:
+        if list(titles) == self._values and list(titles.values()) == self._titles:
             return
-        before, self._values = self.value, list(titles)
+        before, self._values, self._titles = self.value, list(titles), list(titles.values())
         self.clear()
-        self.addItems(list(titles.values()))
+        self.addItems(self._titles)
         self.select(before)
+
+    def showPopup(self) -> None:
         self.view().setMinimumWidth(min(640, self.view().sizeHintForColumn(0) + 32))
+        super().showPopup()
 
     @property
     def value(self) -> Any:
@@ -146,6 +162,7 @@ class Segments(QFrame):
         self.buttons = {value: button(title, lambda: self.chosen.emit(self.value)) for value, title in titles.items()}
         for segment in self.buttons.values():
             segment.setCheckable(True)
+            segment.setAccessibleName(f"{name}: {segment.accessibleName()}")
             self._group.addButton(segment)
             layout.addWidget(segment)
         self.select(next(iter(titles)))

@@ -1,15 +1,16 @@
 """Four titled plots with their legends."""
 
-from PySide6.QtCore import QBuffer, QPoint, QRect, Qt
+from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from lineament.recognition.result import SCORE_NAMES
 from lineament.validation.summary import ConditionSummary
 from lineament_app.theme import colours, font
+from lineament_app.widgets.chart import Line
 from lineament_app.widgets.controls import label
 from lineament_app.widgets.layout import column
-from lineament_app.widgets.plots import PAIR_LINES, Legend, Line, Plot, short_title, system_line
+from lineament_app.widgets.plots import PAIR_LINES, Legend, Plot, short_title, system_line
 
 PRINT_DENSITY = 2
 
@@ -17,14 +18,12 @@ PRINT_DENSITY = 2
 class PlotGrid(QWidget):
     """The upper two compare the systems; the lower two compare same-person with different-person pairs."""
 
-    def __init__(self, third: str, fourth: str, density: float | None = None) -> None:
+    def __init__(self, third: str, fourth: str) -> None:
         super().__init__()
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
-        self.plots = {
-            title: Plot(title, density or self.devicePixelRatioF()) for title in ("ROC", "DET", third, fourth)
-        }
+        self.plots = {title: Plot(title) for title in ("ROC", "DET", third, fourth)}
         self.systems, self.pairs = Legend(), Legend()
         for place, (title, plot) in enumerate(self.plots.items()):
             grid.addLayout(column(label(title, "strong"), (plot, 1), spacing=0), place // 2 * 3, place % 2)
@@ -56,7 +55,7 @@ class PlotGrid(QWidget):
 
 def plot_pictures(part: ConditionSummary, note: str) -> dict[str, QImage]:
     """Each plot for print, with its legend and a note of where the data came from."""
-    grid = PlotGrid("Tippett", "Calibration", PRINT_DENSITY)
+    grid = PlotGrid("Tippett", "Calibration")
     grid.show_validation(part)
     plots = zip(grid.plots.items(), (grid.systems, grid.systems, grid.pairs, None), strict=True)
     pictures = {title.lower(): _picture(plot, legend, f"{title}. {note}") for (title, plot), legend in plots}
@@ -77,7 +76,7 @@ def _picture(plot: Plot, legend: Legend | None, caption: str) -> QImage:
     image.fill(QColor(colours().surface))
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        plot.draw_into(painter, QRect(14, 10, width - 28, height - 84))
+        plot.draw_into(painter, QRectF(14, 10, width - 28, height - 84))
         if legend:
             legend.resize(width - 40, legend.height())
             legend.render(painter, QPoint(20, height - 70), renderFlags=QWidget.RenderFlag.DrawChildren)

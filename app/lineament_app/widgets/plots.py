@@ -5,15 +5,15 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, format_lr
 from lineament.validation.summary import LikelihoodSummary, SystemSummary
 from lineament_app.theme import colours, font
+from lineament_app.widgets.chart import Chart, Line
 
 # Okabe and Ito's colours, which colour-blind people can tell apart. The line styles differ too.
 SAME, DIFFERENT = "#2F8FD0", "#D55E00"
@@ -26,7 +26,6 @@ SYSTEM_LINES = {
 }
 ROC_RATES = {0.0001: "≤0.01%", 0.001: "0.1%", 0.01: "1%", 0.1: "10%", 1: "100%"}
 DET_RATES = {0.0001: "≤0.01%", 0.01: "1%", 0.1: "10%", 0.5: "50%", 0.9: "≥90%"}
-Line = tuple[str, float, Qt.PenStyle]  # colour, width, style
 PAIR_LINES = {
     "Same person": (SAME, 2.0, Qt.PenStyle.SolidLine),
     "Different people": (DIFFERENT, 2.0, Qt.PenStyle.DashLine),
@@ -76,124 +75,63 @@ class Legend(QWidget):
                 x += 40 + painter.fontMetrics().horizontalAdvance(name)
 
 
-class Plot(pg.PlotWidget):
-    def __init__(self, name: str, density: float) -> None:
-        """`density` is the device's pixels for each of the layout's: a plot's pens do not follow it by themselves."""
-        super().__init__(background=colours().surface, enableMenu=False)
-        self._density = density
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumSize(180, 150)
-        self.setAntialiasing(True)
-        self.plotItem.hideButtons()
-        self.plotItem.setMouseEnabled(False, False)
-        self.plotItem.setContentsMargins(0, 8, 14, 0)
-        self.marked: tuple[float, float] | None = None  # where this case is, in the plot's units
-
+class Plot(Chart):
     def roc(self, systems: Mapping[str, SystemSummary], chosen: str, score: float | None = None) -> None:
         rates = {np.log10(rate): text for rate, text in ROC_RATES.items()}
         shares = {share: f"{share:.0%}" for share in np.linspace(0, 1, 5)}
-        self._begin("Different people accepted (FMR)", rates, "Same person accepted", shares)
+        self.begin("Different people accepted (FMR)", rates, "Same person accepted", shares)
         self._curves(
             systems, chosen, score, lambda fmr: np.log10(np.clip(fmr, 1e-6, 1)), lambda fnmr: 1 - np.array(fnmr)
         )
 
     def det(self, systems: Mapping[str, SystemSummary], chosen: str, score: float | None = None) -> None:
         ticks = dict(zip(_probit(list(DET_RATES)), DET_RATES.values(), strict=True))
-        self._begin("Different people accepted (FMR)", ticks, "Same person rejected", ticks)
+        self.begin("Different people accepted (FMR)", ticks, "Same person rejected", ticks)
         self._curves(systems, chosen, score, _probit, _probit)
 
     def distributions(self, system: SystemSummary, score: float | None = None) -> None:
         top = 1.12 * max(*system.mated_density, *system.nonmated_density, 1e-9)
         shown = [*system.bin_edges, *([] if score is None else [score])]
-        self._begin("Score", _round_ticks(min(shown), max(shown)), "Density", {0: "", top: ""})
+        self.begin("Score", _round_ticks(min(shown), max(shown)), "Density", {0: "", top: ""})
         for density, (colour, _, style) in zip(
             (system.mated_density, system.nonmated_density), PAIR_LINES.values(), strict=True
         ):
-            wash = QColor(colour)
-            wash.setAlpha(55)
-            edges = np.array(system.bin_edges)
-            self.plotItem.plot(
-                edges, density, stepMode="center", fillLevel=0, brush=wash, pen=self._pen(colour, 1.2, style)
-            )
+            steps = np.repeat(system.bin_edges, 2), np.r_[0, np.repeat(density, 2), 0]
+            self.add_line(*steps, (colour, 1.2, style), filled=True)
         if score is not None:
             self._rule([score, score], [0, 0.94 * top], colours().text)
-            self._mark(score, 0.94 * top)
+            self.mark(score, 0.94 * top)
 
     def tippett(self, likelihood: LikelihoodSummary, log10_lr: float | None = None) -> None:
         shares = {share: f"{share:.0%}" for share in np.linspace(0, 1, 5)}
-        self._begin("Likelihood ratio", _lr_ticks(likelihood.tippett_log10_lr), "Pairs with this LR or more", shares)
+        self.begin("Likelihood ratio", _lr_ticks(likelihood.tippett_log10_lr), "Pairs with this LR or more", shares)
         for curve, line in zip(
             (likelihood.tippett_mated, likelihood.tippett_nonmated), PAIR_LINES.values(), strict=True
         ):
-            self.plotItem.plot(likelihood.tippett_log10_lr, curve, pen=self._pen(*line), antialias=True)
+            self.add_line(likelihood.tippett_log10_lr, curve, line)
         if log10_lr is not None:
             self._rule([log10_lr, log10_lr], [0, 0.94], colours().text)
-            self._mark(log10_lr, 0.94)
+            self.mark(log10_lr, 0.94)
 
     def calibration(self, likelihood: LikelihoodSummary) -> None:
         stated, observed = likelihood.stated_log10_lr, likelihood.observed_log10_lr
         ticks = _lr_ticks([*stated, *observed])
-        self._begin("Stated LR", ticks, "Observed LR", ticks)
+        self.begin("Stated LR", ticks, "Observed LR", ticks)
         self._rule(list(ticks), list(ticks), colours().faint)
-        dots = {"symbol": "o", "symbolSize": 6, "symbolBrush": colours().text, "symbolPen": None}
-        self.plotItem.plot(stated, observed, pen=self._pen(colours().text, 1.5), antialias=True, **dots)
-
-    def blank(self, reason: str) -> None:
-        self._begin("", {0: "", 1: ""}, "", {0: "", 1: ""})
-        text = pg.TextItem(reason, colours().muted, anchor=(0.5, 0.5))
-        text.setFont(font(12))
-        text.setPos(0.5, 0.5)
-        self.plotItem.addItem(text)
-
-    def draw_into(self, painter: QPainter, area: QRect) -> None:
-        """For a plot that is not on the screen."""
-        self.plotItem.setGeometry(0, 0, area.width(), area.height())
-        self.plotItem.layout.activate()
-        self.scene().prepareForPaint()
-        self.scene().render(painter, area, self.plotItem.geometry())
-
-    def _begin(self, x_name: str, x_ticks: Mapping[Any, str], y_name: str, y_ticks: Mapping[Any, str]) -> None:
-        """The outermost ticks set the ranges."""
-        self.plotItem.clear()
-        self.marked = None
-        self._low, self._high = (min(x_ticks), min(y_ticks)), (max(x_ticks), max(y_ticks))
-        for side, name, ticks in ("bottom", x_name, x_ticks), ("left", y_name, y_ticks):
-            axis = self.plotItem.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setPen(colours().surface)
-            axis.setTextPen(colours().muted)
-            axis.setStyle(tickFont=font(11), tickLength=0, hideOverlappingLabels=False, tickTextOffset=4)
-            axis.setLabel(name, **{"font-size": "12px", "color": colours().muted})
-            axis.setTicks([[(float(place), text) for place, text in ticks.items()], []])
-        self.plotItem.getAxis("left").setWidth(26 + 6.5 * max(map(len, y_ticks.values())))
-        self.plotItem.getAxis("bottom").setHeight(40)
-        for angle, ticks in (90, x_ticks), (0, y_ticks):
-            for place in ticks:
-                self.plotItem.addItem(pg.InfiniteLine(float(place), angle, self._pen(colours().line, 1)))
-        x_range, y_range = zip(self._low, self._high, strict=True)
-        self.plotItem.setRange(xRange=x_range, yRange=y_range, padding=0.035)
+        self.add_line(stated, observed, (colours().text, 1.5, Qt.PenStyle.SolidLine))
+        self.add_dots(stated, observed)
 
     def _curves(self, systems: Mapping[str, SystemSummary], chosen: str, score: float | None, x: Any, y: Any) -> None:
         for name in sorted((name for name in SCORE_NAMES if name in systems), key=lambda name: name == chosen):
             # What lies beyond an axis runs along its edge, so that a case is always on its curve.
-            points = np.clip(np.c_[x(systems[name].fmr), y(systems[name].fnmr)], self._low, self._high)
-            self.plotItem.plot(points, pen=self._pen(*system_line(name, chosen)), antialias=True)
+            points = np.clip(np.c_[x(systems[name].fmr), y(systems[name].fnmr)], self.low, self.high)
+            self.add_line(points[:, 0], points[:, 1], system_line(name, chosen))
         if score is not None:
             fmr, fnmr = systems[chosen].rates_at(score)
-            self._mark(x([fmr])[0], y([fnmr])[0])
-
-    def _pen(self, colour: str, width: float = 2.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> Any:
-        return pg.mkPen(colour, width=width * self._density, style=style)
+            self.mark(x([fmr])[0], y([fnmr])[0])
 
     def _rule(self, x: Sequence[float], y: Sequence[float], colour: str) -> None:
-        self.plotItem.plot(x, y, pen=self._pen(colour, 1.2, Qt.PenStyle.DashLine))
-
-    def _mark(self, x: float, y: float) -> None:
-        """A case beyond the axes is drawn on their edge."""
-        self.marked = x, y = tuple(np.clip((x, y), self._low, self._high).tolist())
-        ring = {"symbolSize": 10, "symbolBrush": colours().surface, "symbolPen": self._pen(colours().text)}
-        self.plotItem.plot([x], [y], symbol="o", **ring)
+        self.add_line(x, y, (colour, 1.2, Qt.PenStyle.DashLine))
 
 
 def _round_ticks(low: float, high: float) -> dict[float, str]:

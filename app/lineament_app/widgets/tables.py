@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QGridLayout, QHeaderView, QTableView, QWidget
 
 from lineament_app.theme import font
@@ -58,11 +59,12 @@ class Table(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT_PX)
         self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setResizeContentsPrecision(40)
+        self.horizontalHeader().setResizeContentsPrecision(20)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         modes = QAbstractItemView.SelectionMode
         self.setSelectionMode(modes.SingleSelection if selectable else modes.NoSelection)
         self._filling = False
+        self._rows_shown: int | None = None
         self.selectionModel().selectionChanged.connect(self._tell)
 
     @property
@@ -81,20 +83,30 @@ class Table(QTableView):
             self._model.beginResetModel()
             self._model.headers, self._model.rows, self._model.strong = headers, rows, strong
             self._model.endResetModel()
-            self.ensurePolished()
-            for place in range(len(headers)):
-                if place != self._wide:
-                    self.resizeColumnToContents(place)
-                    self.setColumnWidth(place, min(self.columnWidth(place) + 4, 260))
-            self.horizontalHeader().setSectionResizeMode(self._wide, QHeaderView.ResizeMode.Stretch)
+            self._fit()
         if current >= 0:
             self.selectRow(current)
         self._filling = False
 
     def show_rows(self, count: int) -> None:
         """Fixes the height at this many rows."""
-        self.ensurePolished()
-        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + count * ROW_HEIGHT_PX + 2)
+        self._rows_shown = count
+        self._fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Only in view, where it has the window's style."""
+        if not (self.isVisible() and self.headers):
+            return
+        for place in range(len(self.headers)):
+            if place != self._wide:
+                self.resizeColumnToContents(place)
+                self.setColumnWidth(place, min(self.columnWidth(place) + 4, 260))
+        self.horizontalHeader().setSectionResizeMode(self._wide, QHeaderView.ResizeMode.Stretch)
+        if self._rows_shown is not None:
+            self.setFixedHeight(self.horizontalHeader().sizeHint().height() + self._rows_shown * ROW_HEIGHT_PX + 2)
 
     def _tell(self) -> None:
         if not self._filling and (chosen := self.selectionModel().selectedRows()):

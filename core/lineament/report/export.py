@@ -1,7 +1,9 @@
 """Makes, signs and countersigns report files."""
 
-from contextlib import nullcontext
+import operator
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from lineament.case.audit import sha256_of
@@ -13,7 +15,7 @@ from lineament.progress import SILENT, Progress
 from lineament.report.document import compose
 from lineament.report.keys import Key, holder_of, unlocked
 from lineament.report.laboratory import Laboratory, load_laboratory
-from lineament.report.layout import EXAMINER, VERIFIER
+from lineament.report.layout import EXAMINER, VERIFIER, Place
 from lineament.report.verification import read_report, verify_report
 
 
@@ -30,23 +32,25 @@ def export_report(
     timestamp_url: str | None = None,
     laboratory: Laboratory | None = None,
     progress: Progress = SILENT,
+    call: Callable[..., Any] = operator.call,
 ) -> None:
-    """Without a key, every page is marked DRAFT. The file appears whole or not at all, and the case logs its hash."""
+    """Without a key, every page is marked DRAFT. The file appears whole or not at all, and the case logs its hash.
+
+    The key is used only through `call`, which may run its function in another process.
+    """
     _check_request(path, key, timestamp_url)
     laboratory = laboratory or load_laboratory()
-    with unlocked(key) if key else nullcontext() as signer:
-        if faults := check_case(case.path, progress=progress.part(0, 0.05)).faults:
-            raise LineamentError(f"{case.path}: the case has been altered, so no report is made. {faults[0]}")
-        for comparison in case.comparisons():
-            case.mark_scores_seen(comparison.label, "Printed in a report")
-        document = compose(case, laboratory, signer is None, progress.part(0.05, 0.9))
-        pdf, state = document.pdf, "draft"
-        if signer:
-            from lineament.report.signing import certify
-
-            progress.report(0.9, "Signing")
-            pdf = _verified(certify(pdf, document.signature_places, signer, timestamp_url), path)
-            state = f"signed by {holder_of(signer.signing_cert)}"
+    state = f"signed by {call(_holder, key)}" if key else "draft"
+    if faults := check_case(case.path, progress=progress.part(0, 0.05)).faults:
+        raise LineamentError(f"{case.path}: the case has been altered, so no report is made. {faults[0]}")
+    for comparison in case.comparisons():
+        case.mark_scores_seen(comparison.label, "Printed in a report")
+    document = compose(case, laboratory, key is None, progress.part(0.05, 0.9))
+    pdf = document.pdf
+    if key:
+        progress.report(0.9, "Signing")
+        pdf = call(_certified, pdf, document.signature_places, key, timestamp_url, path)
+    progress.report(1, "Writing")
     write_whole(path, pdf)
     case.log("report written", f"{path.name}, {state}, SHA-256 {sha256_of(pdf)}")
 
@@ -66,6 +70,18 @@ def countersign(report: Path, out: Path, key: Key, *, timestamp_url: str | None 
         if signer.signing_cert and signer.signing_cert.sha256.hex() == signatures[EXAMINER].fingerprint:
             raise LineamentError(f"{report}: this key made the first signature. A second examiner must countersign.")
         write_whole(out, _verified(add_countersignature(pdf, signer, timestamp_url), out))
+
+
+def _holder(key: Key) -> str:
+    with unlocked(key) as signer:
+        return holder_of(signer.signing_cert)
+
+
+def _certified(pdf: bytes, places: dict[str, Place], key: Key, timestamp_url: str | None, path: Path) -> bytes:
+    from lineament.report.signing import certify
+
+    with unlocked(key) as signer:
+        return _verified(certify(pdf, places, signer, timestamp_url), path)
 
 
 def _check_request(path: Path, key: Key | None, timestamp_url: str | None) -> None:
