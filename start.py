@@ -20,7 +20,7 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 LEAST_PYTHON = (3, 11)
 
-# What Qt and VTK load on Linux, with Debian's package for each. Fedora and openSUSE install by file name.
+# What Qt loads on Linux, with Debian's package for each. Fedora and openSUSE install by file name.
 XCB = "cursor.0 icccm.4 image.0 keysyms.1 randr.0 render.0 render-util.0 shape.0 shm.0 sync.1 util.1 xfixes.0 xkb.1"
 LIBRARIES = {
     **{f"libxcb-{part.replace('.', '.so.')}": f"libxcb-{part.replace('.', '')}" for part in XCB.split()},

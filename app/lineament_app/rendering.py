@@ -1,4 +1,4 @@
-"""Sends scenes to VTK, which runs in a process of its own.
+"""Sends scenes to the head renderer, which runs in a process of its own.
 
 There a faulty graphics driver cannot take the case down with it, and the LLVM in Mesa's drivers cannot meet the
 one in triton, which torch may load: the two crash a process that holds both.
@@ -19,7 +19,7 @@ from lineament_app.jobs import Jobs, Lane
 from lineament_app.scene import Scene
 
 Request = tuple[Scene, Callable[[list[Rgb]], object], QObject]
-NO_OPENGL = "The 3D views could not be drawn; they need OpenGL 3.2. Scores and reports do not. See 'lineament doctor'."
+NO_OPENGL = "The 3D views could not be drawn; they need OpenGL 2.1. Scores and reports do not. See 'lineament doctor'."
 
 
 class Rendering:

@@ -71,7 +71,7 @@ def test_a_depth_capture_adds_its_own_head_and_score(examiner, sample_images):
     assert scores.scores.rows[-1][0] == "Fused depth capture" and scores.ratio.text() == "Not given"
 
 
-def test_vtk_projects_as_the_core_renderer_does(examiner, page):
+def test_opengl_projects_as_the_core_renderer_does(examiner, page):
     head, size_px, renders = examiner.bench.session.heads["landmark"], (300, 380), []
     camera = Viewpoint(Pose(35, 15, -10), 0.8, (20, -10), 450).camera(*size_px)
     examiner.bench.rendering.request(Scene((Shot(head, camera, size_px),)), renders.extend, page)

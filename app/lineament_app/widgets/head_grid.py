@@ -22,7 +22,7 @@ CAPTURE = "capture"  # a measured head, which takes the place of the reference's
 class HeadGrid(QWidget):
     def __init__(self, rendering: Rendering) -> None:
         super().__init__()
-        rendering.request(Scene(()), lambda _: None, self)  # starts VTK while the first head is made
+        rendering.request(Scene(()), lambda _: None, self)  # starts the renderer while the first head is made
         self._rendering, self._style, self.viewpoint = rendering, "textured", Viewpoint()
         self._heads: Mapping[str, Head] = {}
         self._drawn: tuple[object, ...] = ()

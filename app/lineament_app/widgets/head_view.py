@@ -1,4 +1,4 @@
-"""One of the linked 3D views. It shows the image that VTK drew, and turns the mouse and keys into viewpoints."""
+"""One of the linked 3D views. It shows the image that OpenGL drew, and turns the mouse and keys into viewpoints."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
