@@ -6,15 +6,13 @@ from os import PathLike
 from pathlib import Path
 
 from lineament.errors import LineamentError
-from lineament.evidence.images import read_photograph
 from lineament.face.face import Portrait
-from lineament.face.finder import choose_face, find_faces, find_subjects
 from lineament.face.poses import further_portraits
 from lineament.head.head import Head
-from lineament.models.store import ensure_models
+from lineament.probes import ProbeOptions, read_pair
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration, builtin_calibration, read_calibration
-from lineament.recognition.features import Features, describe_probe, describe_reference, frame, views_of
+from lineament.recognition.features import Features, describe_frames, describe_reference, frame, views_of
 from lineament.recognition.fusion import FUSION_RULES
 from lineament.recognition.recogniser import Adapters, Recogniser
 from lineament.recognition.recognisers import load_recogniser
@@ -22,6 +20,7 @@ from lineament.recognition.result import SCORE_NAMES, ComparisonResult, verbal_s
 from lineament.recognition.scoring import score_pairs
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.reconstruction.result import METHODS, Reconstruction
+from lineament.video.reading import Field, notes_on
 
 DEPTH_CAPTURE = "The reference is a depth capture, which the calibration has not been validated on."
 
@@ -42,21 +41,30 @@ def compare(
     face: int | None = None,
     reference_face: int | None = None,
     calibration: Calibration | str | PathLike[str] | None = None,
+    frames: int | None = None,
+    field: Field | None = None,
+    pixel_aspect: float | None = None,
     progress: Progress = SILENT,
 ) -> ComparisonResult:
-    """`face` and `reference_face` choose, from 1 at the left, in an image that shows several people."""
-    if not isinstance(calibration, Calibration):
-        calibration = builtin_calibration() if calibration is None else read_calibration(Path(calibration))
-    reference_image, probe_image = read_photograph(Path(mugshot)), read_photograph(Path(probe))
-    ensure_models(progress.part(0, 0.1))
-    reference = choose_face(reference_image, find_subjects(reference_image.pixels), reference_face, "--reference-face")
-    questioned = choose_face(probe_image, find_faces(probe_image.pixels, progress.part(0.1, 0.2)), face)
-    recogniser = load_recogniser(calibration.recogniser, progress.part(0.2, 0.3))
+    """`face` and `reference_face` choose, from 1 at the left, among several people.
+
+    The probe may be a recording. At most `frames` are then scored; `field` and `pixel_aspect` override its own.
+    """
+    if calibration is not None and not isinstance(calibration, Calibration):
+        calibration = read_calibration(Path(calibration))
+    options = ProbeOptions(face, frames, field, pixel_aspect).within(calibration)
+    reference, _, questioned = read_pair(Path(mugshot), Path(probe), reference_face, options, progress.part(0, 0.3))
+    calibration = calibration or builtin_calibration(len(questioned.portraits) > 1)
+    recogniser = load_recogniser(calibration.recogniser, progress.part(0.3, 0.35))
     calibration.check_weights(recogniser.hashes)
-    portraits = [reference, *further_portraits(Path(mugshot), progress.part(0.3, 0.3))]
-    heads = list(reconstruct_each(portraits, progress=progress.part(0.3, 0.8)))
+    portraits = [reference, *further_portraits(Path(mugshot), progress.part(0.35, 0.35))]
+    heads = list(reconstruct_each(portraits, progress=progress.part(0.35, 0.8)))
     enrolment = enrol(portraits, heads, recogniser, progress.part(0.8, 0.95))
-    return compare_probe(enrolment, questioned, calibration, progress.part(0.95, 1))
+    result = compare_probe(enrolment, questioned.portraits, calibration, progress.part(0.95, 1))
+    if clip := questioned.clip:
+        notes = notes_on(clip.video.index, clip.search.reading)
+        return replace(result, frames=tuple(still.number for still in clip.stills), notes=tuple(notes))
+    return result
 
 
 def enrol(
@@ -82,12 +90,17 @@ def enrol(
 
 
 def compare_probe(
-    enrolment: Enrolment, probe: Portrait, calibration: Calibration | None = None, progress: Progress = SILENT
+    enrolment: Enrolment,
+    probe: Portrait | Sequence[Portrait],
+    calibration: Calibration | None = None,
+    progress: Progress = SILENT,
 ) -> ComparisonResult:
-    recogniser, calibration = enrolment.recogniser, calibration or builtin_calibration()
+    """Several portraits are frames of one track. They give one score and one LR."""
+    frames = [probe] if isinstance(probe, Portrait) else probe
+    recogniser, calibration = enrolment.recogniser, calibration or builtin_calibration(len(frames) > 1)
     calibration.check_weights(recogniser.hashes)
     progress.report(0, "Scoring")
-    seen = [describe_probe(recogniser, probe)]
+    seen = [describe_frames(recogniser, frames)]
     pair = score_pairs(recogniser, [enrolment.features], seen)
     scores = dict(
         zip(SCORE_NAMES, [*pair.scores[0, 0].tolist(), calibration.fusion.fuse(pair.scores).item()], strict=True)

@@ -9,12 +9,21 @@ from lineament.progress import Progress
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("mugshot", type=Path, metavar="MUGSHOT", help="the photograph of the known person")
-    parser.add_argument("probe", type=Path, metavar="PROBE", help="the questioned image")
+    parser.add_argument("probe", type=Path, metavar="PROBE", help="the questioned image or recording")
     parser.add_argument("--case", type=Path, metavar="FILE", help="record it all in this case, new or existing")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.add_argument("--face", type=int, metavar="N", help="the face in the probe, counting from the left from 1")
+    parser.add_argument("--face", type=int, metavar="N", help="the person in the probe, from 1; a refusal lists them")
     parser.add_argument("--reference-face", type=int, metavar="N", help="the same, in the mugshot")
     parser.add_argument("--calibration", type=Path, metavar="FILE", help="a laboratory's own calibration")
+    recording = parser.add_argument_group("where the probe is a recording")
+    recording.add_argument("--frames", type=int, metavar="N", help="score at most this many of its best frames (5)")
+    recording.add_argument("--field", choices=("upper", "lower", "both"), help="of each frame (upper, if interlaced)")
+    recording.add_argument("--pixel-aspect", type=aspect, metavar="W:H", help="in place of the file's: 12:11, or 1.09")
+
+
+def aspect(text: str) -> float:
+    width, _, height = text.partition(":")
+    return float(width) / (float(height or 1) or float("nan"))
 
 
 def run(arguments: Namespace, progress: Progress) -> int:
@@ -22,8 +31,7 @@ def run(arguments: Namespace, progress: Progress) -> int:
     from lineament_app.wording import result_text
 
     options = {
-        "face": arguments.face,
-        "reference_face": arguments.reference_face,
+        **{name: getattr(arguments, name) for name in ("face", "reference_face", "frames", "field", "pixel_aspect")},
         "calibration": read_calibration(arguments.calibration) if arguments.calibration else None,
         "progress": progress,
     }

@@ -6,23 +6,38 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from lineament import __version__
+from lineament.arrays import Rgb
 from lineament.case import contents
 from lineament.case.audit import Entry, account, now
-from lineament.case.codec import Blob, Blobs, keep
-from lineament.case.contents import ChosenCalibration, ChosenFace, Comparison, Details, Exhibit, Role, StoredHead
+from lineament.case.codec import Blob, Blobs, keep, keep_array
+from lineament.case.contents import (
+    ChosenCalibration,
+    ChosenFace,
+    Comparison,
+    Details,
+    Exhibit,
+    Origin,
+    Role,
+    StoredHead,
+    VideoExhibit,
+)
 from lineament.case.journal import Journal
+from lineament.case.large_files import check_large, hash_large, open_large, store_large
 from lineament.case.storage import Storage
 from lineament.case.worksheet import COMPONENTS, Findings
 from lineament.errors import LineamentError
 from lineament.evidence.images import decode_photograph, read_image_file
 from lineament.evidence.photograph import Photograph
 from lineament.face.face import Face, Portrait
+from lineament.progress import SILENT, Progress
 from lineament.recognition.result import ComparisonResult
 from lineament.reconstruction.result import METHODS, TITLES, Reconstruction
 from lineament.validation.summary import ValidationSummary
+from lineament.video.index import Index
+from lineament.video.tracks import Search
 
 if TYPE_CHECKING:
     from lineament.rgbd.capture import Capture
@@ -39,6 +54,7 @@ class Case(Journal):
     def __init__(self, storage: Storage) -> None:
         super().__init__(storage)
         self.photograph = lru_cache(4)(self._photograph)
+        self._checked: set[str] = set()
 
     def close(self) -> None:
         super().close()
@@ -64,9 +80,13 @@ class Case(Journal):
         """The main photograph of each reference."""
         return [exhibit for exhibit in self.exhibits("reference") if exhibit.main == exhibit.label]
 
-    def photographs_of(self, reference: str) -> list[Exhibit]:
-        """All photographs of one reference, the main one first."""
-        return [exhibit for exhibit in self.exhibits("reference") if exhibit.main == reference]
+    def probes(self) -> list[Exhibit]:
+        """The image, or the best frame, of each probe."""
+        return [exhibit for exhibit in self.exhibits("probe") if exhibit.main == exhibit.label]
+
+    def photographs_of(self, label: str) -> list[Exhibit]:
+        """All photographs of one reference, or frames of one probe, the main one first."""
+        return [exhibit for exhibit in self.exhibits() if exhibit.main == label]
 
     def add_exhibit(self, path: Path, role: Role, *, source: str = "", handler: str = "", main: str = "") -> Exhibit:
         """Refuses a file that cannot be decoded. With `main`, adds another photograph of that reference's person."""
@@ -109,18 +129,26 @@ class Case(Journal):
     ) -> Exhibit:
         decode_photograph(content, name)
         blobs: Blobs = {}
-        blob, handler = keep(content, "file", blobs), handler or self.details.examiner or account()
+        draft = Exhibit("", role, name, keep(content, "file", blobs), len(content), source, handler, "", main)
+        return self._enter(extend(draft, blobs), blobs)
+
+    def _enter(self, draft: Exhibit, blobs: Blobs) -> Exhibit:
+        """Gives it its label and its time."""
         with self._storage.lock:
-            label = f"{role[0].upper()}{len(self.exhibits(role, with_withdrawn=True)) + 1}"
-            main = self.exhibit(main).main if main else label
-            exhibit = extend(Exhibit(label, role, name, blob, len(content), source, handler, now(), main), blobs)
-            self._append(contents.EXHIBIT_ADDED, label, f"{name}, SHA-256 {blob.sha256}", exhibit, blobs)
+            main, others = draft.main and self.exhibit(draft.main).main, self.exhibits(draft.role, with_withdrawn=True)
+            if main and draft.medium == "frame":
+                label = f"{main}.{sum(other.main == main for other in others) + 1}"
+            else:
+                label = f"{draft.role[0].upper()}{sum('.' not in other.label for other in others) + 1}"
+            handler = draft.handler or self.details.examiner or account()
+            exhibit = replace(draft, label=label, handler=handler, added=now(), main=main or label)
+            self._append(contents.EXHIBIT_ADDED, label, f"{draft.name}, SHA-256 {draft.sha256}", exhibit, blobs)
         return self.exhibit(label)
 
     def withdraw_exhibit(self, label: str, reason: str) -> None:
         """Sets aside an exhibit added by mistake. It stays in the file and the report, as do its comparisons."""
         for exhibit in self.exhibits():
-            if label in (exhibit.label, exhibit.main):
+            if label in (exhibit.label, exhibit.main, exhibit.origin and exhibit.origin.video):
                 self.log(contents.EXHIBIT_WITHDRAWN, reason, exhibit.label)
 
     def withdrawal(self, label: str) -> Entry | None:
@@ -132,6 +160,53 @@ class Case(Journal):
 
     def _photograph(self, label: str) -> Photograph:
         return decode_photograph(self.content(label), self.exhibit(label).name, self.exhibit(label).pose)
+
+    # Recordings
+
+    def add_video(
+        self, path: Path, index: Index, *, source: str = "", handler: str = "", progress: Progress = SILENT
+    ) -> Exhibit:
+        """Copies the file in, a part at a time. One that the case already holds is not added again."""
+        sha256, size_bytes = hash_large(path, progress.part(0, 0.3))
+        if held := [exhibit for exhibit in self.exhibits("video") if exhibit.sha256 == sha256]:
+            return held[0]
+        if all(exhibit.sha256 != sha256 for exhibit in self.exhibits(with_withdrawn=True)):
+            store_large(self._storage, path, sha256, progress.part(0.3, 1))
+        custody = source or str(path.absolute()), handler, "", ""
+        video = VideoExhibit("", "video", path.name, Blob(sha256, "file"), size_bytes, *custody, "video", index=index)
+        return self._enter(video, {})
+
+    def video_index(self, label: str) -> Index:
+        entry = self.latest(contents.EXHIBIT_ADDED, self.exhibit(label).label)
+        assert entry
+        return self._record(VideoExhibit, entry.number).index
+
+    def open_content(self, label: str) -> BinaryIO:
+        """An exhibit's file, however large. Unlike `content`, this does not check it: `check_content` does."""
+        return open_large(self._storage, self.exhibit(label).sha256, self.exhibit(label).size_bytes)
+
+    def check_content(self, label: str, progress: Progress = SILENT) -> None:
+        if label not in self._checked:
+            check_large(self._storage, self.exhibit(label).sha256, self.exhibit(label).size_bytes, progress)
+            self._checked.add(label)
+
+    def add_search(self, label: str, search: Search) -> None:
+        summary = f"Tracks found: {len(search.tracks)}. Read as {search.reading}"
+        self._append(contents.VIDEO_SEARCHED, self.exhibit(label).label, summary, search)
+
+    def search_of(self, label: str) -> Search | None:
+        entry = self.latest(contents.VIDEO_SEARCHED, label)
+        return self._record(Search, entry.number) if entry else None
+
+    def add_frame(self, pixels: Rgb, origin: Origin, main: str = "") -> Exhibit:
+        """A new probe or, with `main`, another frame of that one."""
+        blobs: Blobs = {}
+        video, blob = self.exhibit(origin.video), keep_array(pixels, blobs)
+        name, content = f"{video.name}, frame {origin.frame}", Blob(blob.sha256, "file")
+        size_bytes, source = len(blobs[blob.sha256]), f"Recording {video.label}"
+        return self._enter(
+            Exhibit("", "probe", name, content, size_bytes, source, "", "", main, "frame", 0, origin), blobs
+        )
 
     # Faces
 

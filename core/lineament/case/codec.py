@@ -41,7 +41,7 @@ def encode(record: object, blobs: Blobs) -> str:
     def plain(value: Any) -> Any:
         if isinstance(value, np.generic):
             return value.item()
-        blob = value if isinstance(value, Blob) else _keep_array(value, blobs)
+        blob = value if isinstance(value, Blob) else keep_array(value, blobs)
         return {"$blob": blob.sha256, "form": blob.form}
 
     return json.dumps(msgspec.to_builtins(record, enc_hook=plain), separators=(",", ":"))
@@ -62,7 +62,7 @@ def blobs_in(body: str) -> list[str]:
     return found
 
 
-def _keep_array(array: np.ndarray, blobs: Blobs) -> Blob:
+def keep_array(array: np.ndarray, blobs: Blobs) -> Blob:
     stream = BytesIO()
     if array.dtype == np.uint8:
         Image.fromarray(array).save(stream, "PNG", compress_level=3)

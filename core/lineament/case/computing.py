@@ -1,23 +1,25 @@
 """Reconstructs and compares a case's exhibits, for the window and the command line alike, and records the results."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lineament.case.audit import sha256_of
 from lineament.case.case import Case
 from lineament.case.codec import Blob
-from lineament.case.contents import Comparison, Exhibit, Role
+from lineament.case.contents import ChosenFace, Comparison, Exhibit, Role
 from lineament.case.poses import add_further_poses
 from lineament.errors import LineamentError
-from lineament.evidence.images import read_image_file, read_photograph
-from lineament.face.face import Face
-from lineament.face.finder import choose_face, find_faces, find_subjects
+from lineament.evidence.images import read_image_file
 from lineament.head.head import Head
-from lineament.models.store import ensure_models, model_hashes
+from lineament.models.store import model_hashes
+from lineament.probes import ProbeOptions, read_pair
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.result import METHODS, Reconstruction
+from lineament.video.reading import notes_on
 from lineament_resources import RESOURCES
 
 if TYPE_CHECKING:
@@ -31,25 +33,34 @@ def compare_files(
     mugshot: Path,
     probe: Path,
     *,
-    face: int | None = None,
     reference_face: int | None = None,
     calibration: "Calibration | None" = None,
     progress: Progress = SILENT,
+    **options: Any,
 ) -> Comparison:
-    """Adds two images and their comparison to the case at `path`. Refused images leave no new case or exhibit."""
-    photographs = read_photograph(mugshot), read_photograph(probe)
-    ensure_models(progress.part(0, 0.05))
-    mugshot_faces = find_subjects(photographs[0].pixels)
-    choose_face(photographs[0], mugshot_faces, reference_face, "--reference-face")
-    probe_faces = find_faces(photographs[1].pixels, progress.part(0.05, 0.1))
-    choose_face(photographs[1], probe_faces, face)
-    with Case.open_or_create(path) as case:
+    """Adds two files and their comparison to the case at `path`. A refused one leaves no new case or exhibit.
+
+    `options` are the fields of `ProbeOptions`.
+    """
+    with ExitStack() as held:
+        case = held.enter_context(Case.open(path)) if path.exists() else None
+        in_force = calibration or (calibration_in(case, case.calibration) if case and case.calibration else None)
+        wanted = ProbeOptions(**options).within(in_force)
+        portrait, faces, found = read_pair(mugshot, probe, reference_face, wanted, progress.part(0, 0.3))
+        case = case or held.enter_context(Case.create(path))
         if calibration:
             case.choose_calibration(calibration.name, calibration.to_json())
-        reference = _exhibit_of(case, mugshot, "reference", mugshot_faces, reference_face or 1)
-        add_further_poses(case, reference.label, progress.part(0.1, 0.1))
-        questioned = _exhibit_of(case, probe, "probe", probe_faces, face or 1)
-        comparison = compare_exhibits(case, reference.label, questioned.label, progress.part(0.1, 1))
+        reference = _exhibit_of(case, mugshot, "reference", ChosenFace(portrait.face, reference_face or 1, faces))
+        add_further_poses(case, reference.label, progress.part(0.3, 0.3))
+        if found.clip:
+            from lineament.case.footage import add_clip
+
+            questioned = add_clip(case, probe, found, progress.part(0.3, 0.35))
+        else:
+            questioned = _exhibit_of(
+                case, probe, "probe", ChosenFace(found.portraits[0].face, found.number, found.among)
+            )
+        comparison = compare_exhibits(case, reference.label, questioned.label, progress.part(0.35, 1))
         case.mark_scores_seen(comparison.label, "Printed on the command line")
     return comparison
 
@@ -67,7 +78,7 @@ def compare_exhibits(
 
     reference_faces, probe_faces = _chosen(case, reference), _chosen(case, probe)
     chosen_calibration = case.calibration
-    calibration = calibration_in(case, chosen_calibration)
+    calibration = calibration_in(case, chosen_calibration, len(probe_faces))
     recogniser = load_recogniser(calibration.recogniser, progress.part(0, 0.1))
     calibration.check_weights(recogniser.hashes)
     heads, entries = [], {}
@@ -78,7 +89,11 @@ def compare_exhibits(
             on_head(head)
     portraits = [case.portrait_at(entry) for entry in reference_faces]
     enrolment = enrol(portraits, heads, recogniser, progress.part(0.8, 0.95), capture=measured_head(case, reference))
-    result = compare_probe(enrolment, case.portrait_at(probe_faces[0]), calibration, progress.part(0.95, 1))
+    frames = [case.portrait_at(entry) for entry in probe_faces]
+    result = compare_probe(enrolment, frames, calibration, progress.part(0.95, 1))
+    if origins := [exhibit.origin for exhibit in case.photographs_of(probe) if exhibit.origin]:
+        notes = notes_on(case.video_index(origins[0].video), origins[0].reading)
+        result = replace(result, frames=tuple(origin.frame for origin in origins), notes=tuple(notes))
     return case.add_comparison(
         result,
         reference_faces,
@@ -100,11 +115,11 @@ def measured_head(case: Case, reference: str) -> Head | None:
     return capture.head if capture else None
 
 
-def calibration_in(case: Case, blob: Blob | None) -> "Calibration":
+def calibration_in(case: Case, blob: Blob | None, frames: int = 1) -> "Calibration":
     """Pass `case.calibration` or a comparison's."""
     from lineament.recognition.calibration import Calibration, builtin_calibration
 
-    return Calibration.from_json(case.json_in(blob), str(case.path)) if blob else builtin_calibration()
+    return Calibration.from_json(case.json_in(blob), str(case.path)) if blob else builtin_calibration(frames > 1)
 
 
 @cache
@@ -132,14 +147,14 @@ def _chosen(case: Case, label: str) -> tuple[int, ...]:
     raise LineamentError(f"{lacking.name}: no face has been chosen in exhibit {lacking.label}.")
 
 
-def _exhibit_of(case: Case, image: Path, role: Role, faces: list[Face], number: int) -> Exhibit:
+def _exhibit_of(case: Case, image: Path, role: Role, found: ChosenFace) -> Exhibit:
     """The exhibit that already holds this file and face, with any landmarks placed by hand; else a new one."""
     sha256 = sha256_of(read_image_file(image))
     for exhibit in case.exhibits(role):
         chosen = case.chosen_face(exhibit.label)
         same_file = (exhibit.sha256, exhibit.main, exhibit.medium) == (sha256, exhibit.label, "image")
-        if same_file and chosen and chosen.number == number:
+        if same_file and chosen and chosen.number == found.number:
             return exhibit
     exhibit = case.add_exhibit(image, role)
-    case.choose_face(exhibit.label, faces[number - 1], number, len(faces))
+    case.choose_face(exhibit.label, found.face, found.number, found.faces_found)
     return exhibit

@@ -10,13 +10,16 @@ from lineament.face.face import Face
 from lineament.head.head import Head
 from lineament.recognition.result import ComparisonResult
 from lineament.reconstruction.result import Reconstruction
+from lineament.video.index import Index
+from lineament.video.reading import Reading
 
-Role = Literal["reference", "probe"]
+Role = Literal["reference", "probe", "video"]  # a video is not compared itself: probes are taken from it
 AnyHead = TypeVar("AnyHead", bound=Head)
 
 # The logged actions that store a record
 DETAILS_SET = "details set"
 EXHIBIT_ADDED = "exhibit added"
+VIDEO_SEARCHED = "video searched"
 FACE_CHOSEN = "face chosen"
 HEAD_RECONSTRUCTED = "head reconstructed"
 CALIBRATION_CHOSEN = "calibration chosen"
@@ -41,8 +44,22 @@ class Details:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """Where in a recording a frame was taken from, and how."""
+
+    video: str  # the recording's label
+    frame: int
+    time_s: float
+    sha256: str  # of the decoded frame: see `lineament.video.video.Frame`
+    decoder: str
+    reading: Reading
+    track: int | None = None  # from 1; None for a frame that the examiner picked by hand
+    rank: int | None = None  # by quality within the track, from 1
+
+
+@dataclass(frozen=True)
 class Exhibit:
-    label: str  # "R1", "P2"
+    label: str  # "R1", "P2", "V1"; a probe's further frames are "P2.2" and so on
     role: Role
     name: str  # of the file
     content: Blob  # the file's untouched bytes
@@ -50,13 +67,24 @@ class Exhibit:
     source: str
     handler: str
     added: str  # ISO 8601, UTC
-    main: str  # the label of the first photograph of the reference that this one belongs to; otherwise its own
-    medium: str = "image"  # or "capture": see `captures`
+    main: str  # the label of the first picture of the reference or probe that this one belongs to, or its own
+    medium: str = "image"  # or "capture" (see `captures`), "video" or "frame"
     pose: int = 0  # in a NIST record, the place of this photograph among its faces; 0 for the mugshot
+    origin: Origin | None = None  # of a frame, whose content is a PNG file
 
     @property
     def sha256(self) -> str:
         return self.content.sha256
+
+    @property
+    def least_format(self) -> int:
+        """Of a case that holds it. A reader of an earlier format would misread it."""
+        return 2 if self.pose or self.medium in ("video", "frame") else 1
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class VideoExhibit(Exhibit):
+    index: Index
 
 
 @dataclass(frozen=True, eq=False)

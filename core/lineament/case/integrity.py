@@ -16,6 +16,7 @@ Records = Mapping[int, tuple[str, str]]  # subject and body, by log entry
 NOUNS = {
     contents.DETAILS_SET: "The record of the case's details",
     contents.EXHIBIT_ADDED: "Exhibit {}",
+    contents.VIDEO_SEARCHED: "The tracks found in {}",
     contents.FACE_CHOSEN: "The face chosen in {}",
     contents.HEAD_RECONSTRUCTED: "A reconstruction of {}",
     contents.CALIBRATION_CHOSEN: "The calibration",

@@ -98,7 +98,8 @@ class Journal:
             decode(type(record), body, blobs.__getitem__)
         examiner = record.examiner if isinstance(record, Details | Findings) else ""
         with self._storage.lock:
-            entry = self._storage.append(examiner or self.details.examiner, action, subject, summary, body, blobs)
+            actor, least_format = examiner or self.details.examiner, getattr(record, "least_format", 1)
+            entry = self._storage.append(actor, action, subject, summary, body, blobs, least_format)
             self._bodies[entry.number] = body
             self._entries.append(entry)
             self._note(entry)

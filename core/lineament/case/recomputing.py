@@ -56,14 +56,14 @@ def recompute_case(case: Case, progress: Progress = SILENT) -> Iterator[Repeat]:
         heads = list(reconstruct_each(portraits, progress=step.part(0, 0.8)))
         enrolments = {}
         for comparison in step.part(0.8, 1).each(group, "Comparing again"):
-            calibration = calibration_in(case, comparison.calibration)
+            calibration = calibration_in(case, comparison.calibration, len(comparison.probe_face_entries))
             if calibration.recogniser not in enrolments:
                 recogniser, measured = (
                     load_recogniser(calibration.recogniser),
                     measured_head(case, comparison.reference),
                 )
                 enrolments[calibration.recogniser] = enrol(portraits, heads, recogniser, capture=measured)
-            probe = case.portrait_at(comparison.probe_face_entries[0])
+            probe = [case.portrait_at(entry) for entry in comparison.probe_face_entries]
             result = compare_probe(enrolments[calibration.recogniser], probe, calibration)
             yield Repeat(comparison, result, _changed_parts(case, comparison, result))
 

@@ -19,13 +19,13 @@ from lineament.case.codec import Blobs
 from lineament.errors import LineamentError
 from lineament.files import write_whole
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # a case begins at 1, and rises only when it gains something that needs it
 APPLICATION_ID = int.from_bytes(b"LNMT")
 PART_BYTES = 16 * 2**20  # SQLite limits one value to 1 GB, and a recording can be larger
 SCHEMA = f"""
     PRAGMA page_size = 16384;
     PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = {FORMAT_VERSION};
+    PRAGMA user_version = 1;
     CREATE TABLE head (case_id TEXT NOT NULL, entries INTEGER NOT NULL, hash TEXT NOT NULL);
     CREATE TABLE log (
         number INTEGER PRIMARY KEY, time TEXT NOT NULL, actor TEXT NOT NULL, action TEXT NOT NULL,
@@ -52,7 +52,7 @@ class Damaged(LineamentError):
 
 
 class Storage:
-    """Safe to call from any thread. Only `append` and `set_view` write, each in one transaction."""
+    """Safe to call from any thread. Every write is one transaction."""
 
     def __init__(self, path: Path, *, read_only: bool = False, create: bool = False) -> None:
         self.path, self.read_only, self.lock = path, read_only, RLock()
@@ -102,8 +102,23 @@ class Storage:
             raise Damaged(f"{self.path}: stored data was changed or removed; 'lineament verify' says which.")
         return content
 
-    def append(self, examiner: str, action: str, subject: str, summary: str, body: str, blobs: Blobs) -> Entry:
+    def blob_part(self, sha256: str, part: int) -> bytes:
+        rows = self.rows("SELECT CAST(content AS BLOB) FROM blobs WHERE sha256 = ? AND part = ?", sha256, part)
+        return rows[0][0] if rows else b""
+
+    def put_part(self, sha256: str, part: int, content: bytes) -> None:
+        """For a file too large for one transaction. It is no part of the case until a record refers to it."""
+        self.rows("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)", sha256, part, content)
+
+    def drop_parts(self, sha256: str) -> None:
+        self.rows("DELETE FROM blobs WHERE sha256 = ?", sha256)
+
+    def append(
+        self, examiner: str, action: str, subject: str, summary: str, body: str, blobs: Blobs, least_format: int = 1
+    ) -> Entry:
         with self._transaction("IMMEDIATE"):
+            if self.rows("PRAGMA user_version")[0][0] < least_format:
+                self.rows(f"PRAGMA user_version = {least_format:d}")
             for sha256, content in blobs.items():
                 for part, start in enumerate(range(0, len(content), PART_BYTES)):
                     piece = memoryview(content)[start : start + PART_BYTES]

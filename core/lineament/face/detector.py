@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.special import expit
 
-from lineament.arrays import Floats, Rgb
+from lineament.arrays import Bools, Floats, Rgb
 from lineament.face.crop import roll_of, square_transform, transformed, warp
 from lineament.models.tflite import run_tflite
 
@@ -15,6 +15,7 @@ TILE_PX = 192
 LEAST_BOX_PX = 28  # in a tile; a box is about 2.5 eye distances wide
 SCALE_STEP = 2.2
 OVERLAP_PX = 60  # holds a box that is too small for the next coarser scale
+NEAR_BOX_PX, MOST_NEAR_ENLARGEMENT = 56, 2.0
 LEAST_SCORE = 0.3
 FLAT_RANGE = 12  # grey levels: a tile with less contrast holds no face
 ANCHORS_PX = (np.mgrid[:48, :48][::-1].reshape(2, -1).T + 0.5) * 4 - 0.5
@@ -45,15 +46,23 @@ def finer_scales(pixels: Rgb, least_side_px: float) -> list[float]:
     return np.geomspace(whole, finest, count + 1)[1:].tolist()
 
 
-def tiled_proposals(pixels: Rgb, scale: float) -> Iterator[list[Proposal]]:
-    """Yields each tile's proposals."""
+def tiled_proposals(pixels: Rgb, scale: float, where: Bools | None = None) -> Iterator[list[Proposal]]:
+    """Yields each tile's proposals. `where` is a mask of the image at any size; tiles that miss it are left out."""
     starts, shrunk = [], _shrunk(pixels, scale)
     for length_px in pixels.shape[:2]:
         spare_px = max(length_px * scale - TILE_PX, 0)
         starts.append(np.linspace(0, spare_px, int(np.ceil(spare_px / (TILE_PX - OVERLAP_PX))) + 1))
     for top in starts[0]:
         for left in starts[1]:
-            yield _in_tile(*shrunk, np.array([[scale, 0, -left], [0, scale, -top]]))
+            if where is None or _touches(where, np.array([top, left]), np.array(pixels.shape[:2]) * scale):
+                yield _in_tile(*shrunk, np.array([[scale, 0, -left], [0, scale, -top]]))
+
+
+def proposal_near(pixels: Rgb, expected: Proposal) -> Proposal | None:
+    """From one tile around the place where a face is expected."""
+    field_px = TILE_PX / min(NEAR_BOX_PX / expected.side_px, MOST_NEAR_ENLARGEMENT)
+    proposals = _in_tile(pixels, 1, square_transform(expected.centre_px, field_px, 0.0, TILE_PX))
+    return next((p for p in proposals if overlap(p, expected) and 0.6 < p.side_px / expected.side_px < 1.67), None)
 
 
 def distinct(proposals: list[Proposal]) -> list[Proposal]:
@@ -67,6 +76,17 @@ def distinct(proposals: list[Proposal]) -> list[Proposal]:
 
 def overlap(first: Proposal, second: Proposal) -> bool:
     return bool(np.abs(first.centre_px - second.centre_px).max() < 0.45 * max(first.side_px, second.side_px))
+
+
+def _touches(mask: Bools, corner_px: Floats, size_px: Floats) -> bool:
+    """Leaves out a rim of the tile, which the next tile holds better."""
+    rim_px = OVERLAP_PX / 3
+    start, end = (
+        corner_px + rim_px * (corner_px > 0),
+        corner_px + TILE_PX - rim_px * (corner_px + TILE_PX < size_px - 1),
+    )
+    (top, left), (bottom, right) = (start / size_px * mask.shape).astype(int), np.ceil(end / size_px * mask.shape)
+    return bool(mask[top : int(bottom), left : int(right)].any())
 
 
 def _shrunk(pixels: Rgb, scale: float) -> tuple[Rgb, int]:

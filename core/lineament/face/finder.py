@@ -12,7 +12,7 @@ from lineament.errors import LineamentError
 from lineament.evidence.photograph import Photograph
 from lineament.face.detector import Proposal, distinct, finer_scales, overlap, tiled_proposals, whole_image_proposals
 from lineament.face.face import Face, Portrait
-from lineament.face.landmarker import place_landmarks, pose_from
+from lineament.face.landmarker import PASSES, place_landmarks, pose_from
 from lineament.face.quality import measure_quality
 from lineament.face.verifier import face_log_odds
 from lineament.progress import SILENT, Progress
@@ -68,9 +68,9 @@ def _search(pixels: Rgb, least_share: float, progress: Progress) -> list[Face]:
 
     def examine(proposals: list[Proposal]) -> None:
         for proposal in distinct(proposals):
-            if any(overlap(proposal, known) for known, _ in found) or not _is_face(pixels, proposal, first=not found):
+            if any(overlap(proposal, known) for known, _ in found) or not is_face(pixels, proposal, first=not found):
                 continue
-            if face := _describe(pixels, proposal):
+            if face := describe_face(pixels, proposal):
                 found.append((proposal, face))
 
     def least_side_px() -> float:
@@ -106,14 +106,19 @@ def _crop_proposals(pixels: Rgb) -> list[Proposal]:
     return [max(boxes, key=lambda box: face_log_odds(pixels, box))]
 
 
-def _is_face(pixels: Rgb, proposal: Proposal, first: bool) -> bool:
+def is_face(pixels: Rgb, proposal: Proposal, first: bool) -> bool:
     tight_crop = first and proposal.side_px > 0.25 * max(pixels.shape[:2])
-    log_odds = face_log_odds(pixels, proposal) + DETECTOR_SAY * logit(proposal.score)
-    return bool(log_odds > (LEAST_LOG_ODDS_IN_CROP if tight_crop else LEAST_LOG_ODDS_IN_FRAME))
+    return joint_log_odds(pixels, proposal) > (LEAST_LOG_ODDS_IN_CROP if tight_crop else LEAST_LOG_ODDS_IN_FRAME)
 
 
-def _describe(pixels: Rgb, proposal: Proposal) -> Face | None:
-    points, presence = place_landmarks(pixels, proposal)
+def joint_log_odds(pixels: Rgb, proposal: Proposal) -> float:
+    """That it is a face, by the detector and the verifier together."""
+    return float(face_log_odds(pixels, proposal) + DETECTOR_SAY * logit(proposal.score))
+
+
+def describe_face(pixels: Rgb, proposal: Proposal, passes: int = PASSES) -> Face | None:
+    """None where the landmarks do not settle on it."""
+    points, presence = place_landmarks(pixels, proposal, passes)
     settled = Proposal(points[:, :2].mean(0), float(np.ptp(points[:, :2], axis=0).max()), 0.0, presence)
     if not (overlap(proposal, settled) and 0.5 < settled.side_px / proposal.side_px < 2):
         return None

@@ -24,11 +24,11 @@ LEFT_SIDE, RIGHT_SIDE = [33, 133, 234, 127, 93, 58, 61, 105], [263, 362, 454, 35
 UPPER, LOWER = [10, 151, 9, 108, 337], [152, 175, 199, 148, 377]
 
 
-def place_landmarks(pixels: Rgb, proposal: Proposal) -> tuple[Floats, float]:
+def place_landmarks(pixels: Rgb, proposal: Proposal, passes: int = PASSES) -> tuple[Floats, float]:
     """Landmarks as x, y and depth in pixels, and the network's belief that they lie on a face."""
     centre_px, side_px, roll_rad = proposal.centre_px, proposal.side_px, proposal.roll_rad
     placings = []
-    for _ in range(PASSES):
+    for _ in range(passes):
         transform = square_transform(centre_px, side_px * MARGIN, roll_rad, CROP_PX)
         to_image, px_per_crop_px = cv2.invertAffineTransform(transform), side_px * MARGIN / CROP_PX
         in_crop, presence = _both_ways(warp(pixels, transform, CROP_PX) * np.float32(1 / 255))

@@ -5,20 +5,20 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 
 from lineament.arrays import Bools, Floats
 from lineament.errors import LineamentError
-from lineament.recognition.fusion import Fusion
+from lineament.recognition.fusion import LEARNED_RULES, Fusion
 from lineament.recognition.measures import NEUTRAL_SCORE, Measures, Pairs
 from lineament.recognition.result import DECIMALS, INDICATIVE, SYSTEMS, Condition
-from lineament.records import Record
-from lineament.validation.summary import ValidationSummary, builtin_validation
+from lineament.records import Record, read_json
+from lineament.validation.summary import ValidationSummary, builtin_file, builtin_validation
 
 FORMAT = 1
+MOST_LOG10_LR = 20  # far more than the pairs of everyone alive could support
 MEASURE_TITLES = {
     "eye_distance_px": ("eye distance", "px"),
     "blur": ("blur", ""),
@@ -26,6 +26,7 @@ MEASURE_TITLES = {
     "pitch_deg": ("tilt downward", "°"),
     "brightness": ("brightness", ""),
     "clipped_fraction": ("share that is pure black or white", ""),
+    "frames": ("length", " frames"),
 }
 TERMS = ("score", "size", "blur", "turn", "score*size", "score*blur", "score*turn")
 
@@ -74,12 +75,18 @@ class Calibration(Record):
         if self.format > FORMAT or not known:
             raise LineamentError(f"The calibration '{self.name}' was made by a later version of Lineament.")
         weight_counts = {len(fusion.weights) for fusion in (self.fusion, *self.other_fusions)}
-        if not weight_counts <= {0, len(SYSTEMS)} or not self.log10_lr_bounds[0] <= 0 <= self.log10_lr_bounds[1]:
+        low, high = self.log10_lr_bounds
+        if not weight_counts <= {0, len(SYSTEMS)} or not -MOST_LOG10_LR < low <= 0 <= high < MOST_LOG10_LR:
             raise LineamentError(f"The calibration '{self.name}' is damaged.")
 
     @property
     def caveat(self) -> str | None:
         return INDICATIVE if self.simulated else None
+
+    @property
+    def most_frames(self) -> int:
+        """In one probe."""
+        return _most_frames(self.limits)
 
     @property
     def sha256(self) -> str:
@@ -105,6 +112,8 @@ class Calibration(Record):
             )
         if pair.references.moved_landmarks.item() or pair.probes.moved_landmarks.item():
             reasons.append("Landmarks were moved by hand, which the calibration does not cover.")
+        if pair.probes.frames.item() > self.most_frames == 1:
+            reasons.append("The probe has several frames, and the calibration was made on single pictures.")
         if pair.references.poor_fit.item():
             reasons.append("A reconstruction fits the mugshot poorly.")
         reasons += [
@@ -118,12 +127,17 @@ class Calibration(Record):
 def usable(pairs: Pairs, limits: tuple[Limit, ...]) -> Bools:
     references, probes = pairs.references, pairs.probes
     fit = np.outer((references.moved_landmarks == 0) & (references.poor_fit == 0), probes.moved_landmarks == 0)
+    fit &= probes.frames <= _most_frames(limits)
     for limit in limits:
         values = limit.values(pairs)
         fit &= (values >= (-np.inf if limit.low is None else limit.low)) & (
             values <= (np.inf if limit.high is None else limit.high)
         )
     return np.asarray(fit & ~pairs.copies)
+
+
+def _most_frames(limits: tuple[Limit, ...]) -> int:
+    return int(next((limit.high or 1 for limit in limits if limit.measure == "frames"), 1))
 
 
 def terms_of(calibration: Calibration, pairs: Pairs) -> Callable[[str], Floats]:
@@ -145,10 +159,15 @@ def quality_of(probes: Measures) -> dict[str, Floats]:
 
 
 def read_calibration(path: Path) -> Calibration:
-    return Calibration.from_json(path.read_bytes(), str(path))
+    calibration = read_json(path, Calibration, "calibration")
+    for fusion in calibration.fusion, *calibration.other_fusions:
+        if bool(fusion.weights) != (fusion.rule in LEARNED_RULES) or (fusion.rule == "pcc" and min(fusion.weights) <= 0):
+            raise LineamentError(f"{path}: its weights do not suit the {fusion.rule} rule. Calibrate again.")
+    return calibration
 
 
 @cache
-def builtin_calibration() -> Calibration:
-    file = files("lineament_resources") / "recognition" / "calibration.json"
-    return replace(Calibration.from_json(file.read_bytes(), file.name), validation=builtin_validation())
+def builtin_calibration(for_clips: bool = False) -> Calibration:
+    """There is one for single pictures, and one for several frames of a recording."""
+    file = builtin_file("calibration", for_clips)
+    return replace(Calibration.from_json(file.read_bytes(), file.name), validation=builtin_validation(for_clips))

@@ -20,6 +20,8 @@ from lineament.reconstruction.result import Reconstruction
 
 @dataclass(frozen=True, eq=False)
 class Features:
+    """In a probe of several frames, `embeddings` and `measures` have a first axis for the frame."""
+
     embeddings: Floats  # see `Recogniser.embed_probe` and `embed_mugshot`
     changes: Floats  # a reference's only: see `Recogniser.embed_views`
     fingerprints: Rgb  # one for each photograph
@@ -32,6 +34,24 @@ def frame(recogniser: Recogniser, portrait: Portrait) -> Framed:
 
 def views_of(head: Head, poses: Sequence[Pose]) -> list[Framed]:
     return [Framed(synthetic_view(head, pose)[0], CANVAS_TO_CROP) for pose in poses]
+
+
+def describe_frames(recogniser: Recogniser, portraits: Sequence[Portrait]) -> Features:
+    """One probe, from one picture or from several frames of a track."""
+    each = [describe_probe(recogniser, portrait) for portrait in portraits]
+    return Features(
+        np.stack([one.embeddings for one in each]),
+        np.zeros(0),
+        np.concatenate([one.fingerprints for one in each]),
+        np.stack([one.measures for one in each]),
+    )
+
+
+def frames_of(probe: Features) -> list[Features]:
+    if probe.measures.ndim == 1:
+        return [probe]
+    each = zip(probe.embeddings, probe.fingerprints, probe.measures, strict=True)
+    return [Features(embeddings, probe.changes, print_[None], measures) for embeddings, print_, measures in each]
 
 
 def describe_probe(recogniser: Recogniser, portrait: Portrait) -> Features:

@@ -20,6 +20,7 @@ class Measures(NamedTuple):
     pitch_deg: Any
     moved_landmarks: Any
     poor_fit: Any
+    frames: Any = 1  # in a probe of several, the other measures are their mean
 
 
 @dataclass(frozen=True, eq=False)

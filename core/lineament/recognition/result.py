@@ -11,7 +11,7 @@ SCORE_TITLES = {"baseline": "2D baseline", **TITLES, "fused": "Fused", "capture"
 INDICATIVE = "indicative: not validated on real CCTV"
 SAME_PERSON = "the probe shows the person in the mugshot"
 LOOK_ALIKE = "the probe shows someone else who looks like the person in the mugshot"
-DECIMALS = {"px": 1, "°": 0, "": 2}  # by unit
+DECIMALS = {"px": 1, "°": 0, "": 2, " frames": 0}  # by unit
 VERBAL_SCALE = (  # each row holds up to this LR
     (2.0, "no support"),
     (10.0, "weak support"),
@@ -28,7 +28,7 @@ class Condition:
     """One measure of the images, beside the range that the calibration was validated on."""
 
     title: str  # "Probe: eye distance"
-    unit: str  # "px", "°" or ""
+    unit: str  # one of DECIMALS
     value: float
     low: float | None  # None: no limit on this side
     high: float | None
@@ -67,6 +67,8 @@ class ComparisonResult(Record):
     calibration: str | None  # its name
     hashes: dict[str, str]  # SHA-256 of the weights and the calibration
     propositions: tuple[str, str] = (SAME_PERSON, LOOK_ALIKE)
+    frames: tuple[int, ...] = ()  # of a recording, the numbers of those that were scored, the best first
+    notes: tuple[str, ...] = ()  # on the recording and how it was read, in whole sentences
 
     @property
     def indicative(self) -> bool:

@@ -1,6 +1,7 @@
 """Scores references against probes. One comparison and a whole validation both come through here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from lineament.arrays import Floats
 from lineament.progress import SILENT, Progress
 from lineament.recognition.copies import are_copies
-from lineament.recognition.features import Features
+from lineament.recognition.features import Features, frames_of
 from lineament.recognition.measures import NEUTRAL_SCORE, Measures, Pairs
 from lineament.recognition.recogniser import Recogniser
 from lineament.recognition.result import SYSTEMS
@@ -24,6 +25,34 @@ def score_pairs(
     references: Sequence[Features | None],
     probes: Sequence[Features | None],
     progress: Progress = SILENT,
+) -> Pairs:
+    """A probe of several frames gets the mean of their scores.
+
+    The mean of their embeddings would lie nearer to everyone's, by more as the frames differ more, and no calibration
+    could allow for that.
+    """
+    groups: list[Sequence[Features | None]] = [frames_of(probe) if probe else [None] for probe in probes]
+    pairs = _score_pictures(recogniser, references, [frame for group in groups for frame in group], progress)
+    counts = np.array([len(group) for group in groups])
+    if (counts == 1).all():
+        return pairs
+    starts = counts.cumsum() - counts
+
+    def mean(values: Floats) -> Floats:
+        """Over the last axis."""
+        return np.asarray(np.add.reduceat(values, starts, -1) / counts.astype(values.dtype))
+
+    return replace(
+        pairs,
+        scores=mean(pairs.scores.mT).mT,
+        look_alike_scores=mean(pairs.look_alike_scores),
+        copies=np.logical_or.reduceat(pairs.copies, starts, -1),
+        probes=Measures(*map(mean, pairs.probes))._replace(frames=counts * mean(pairs.probes.frames)),
+    )
+
+
+def _score_pictures(
+    recogniser: Recogniser, references: Sequence[Features | None], probes: Sequence[Features | None], progress: Progress
 ) -> Pairs:
     shape = (len(references), len(probes))
     pairs = Pairs(
@@ -66,7 +95,8 @@ def score_pairs(
 
 
 def _measures_of(images: Sequence[Features | None]) -> Measures:
-    return Measures(*np.array([image.measures if image else [np.nan] * len(Measures._fields) for image in images]).T)
+    unknown = Measures(*[np.nan] * len(Measures._fields))
+    return Measures(*np.array([Measures(*image.measures) if image else unknown for image in images]).T)
 
 
 def similarity(templates: Floats, probes: Floats, by_cosine: bool, cohort: Floats | None = None) -> Floats:

@@ -1,4 +1,4 @@
-"""The sample case's two pictures: an invented person in custody, and in a corridor."""
+"""The sample's evidence: an invented person in custody, and in a corridor."""
 
 from pathlib import Path
 
@@ -10,25 +10,54 @@ from lineament.arrays import Rgb
 from lineament.face.face import Pose
 from lineament.head.camera import Camera, rotation_of
 from lineament.head.render import Light
-from lineament.simulation.cctv import film
+from lineament.progress import SILENT, Progress
+from lineament.simulation.cctv import CctvCamera, film
 from lineament.simulation.people import invent_person
 from lineament.simulation.studio import draw_person, photograph_person
 
 SAMPLE_SEED = 8
 SCENE_PX = (960, 720)
 SCENE_PX_PER_MM, PROBE_EYE_DISTANCE_PX, EYE_DISTANCE_MM = 1.0, 24.0, 63.0
+CORRIDOR_LIGHT = Light((0.3, 0.7, 0.7), ambient=0.35)
+RECORDING_FRAMES, RECORDING_RATE_HZ = 24, 8
+WALKS = {  # by seed: where the face starts and ends in the scene, its first and last turn, and the shirt's colour
+    3: ((470, 340), (270, 330), (-5, -30), (120, 70, 60)),
+    SAMPLE_SEED: ((700, 350), (670, 320), (30, -8), (62, 72, 88)),
+}
 
 
 def write_sample_images(folder: Path) -> tuple[Path, Path]:
     """Returns the paths of the mugshot and the probe."""
     head = invent_person(SAMPLE_SEED)
     camera = Camera(rotation_of(Pose(22, 10, -2)), np.array([430.0, 340.0]), SCENE_PX_PER_MM, 3000.0)
-    scene = draw_person(head, camera, _corridor(), Light((0.3, 0.7, 0.7), ambient=0.35))
+    scene = draw_person(head, camera, _corridor(), CORRIDOR_LIGHT)
     probe = film(scene, SCENE_PX_PER_MM * EYE_DISTANCE_MM, PROBE_EYE_DISTANCE_PX, np.random.default_rng(SAMPLE_SEED))
     paths = folder / "invented-mugshot.jpg", folder / "invented-cctv.jpg"
     for pixels, path in zip((photograph_person(head), probe), paths, strict=True):
         Image.fromarray(pixels).save(path, quality=93)
     return paths
+
+
+def write_sample_recording(folder: Path, progress: Progress = SILENT) -> Path:
+    """A stranger and the sample's person, who is on the right, walk toward the camera."""
+    from lineament.simulation.clips import write_recording
+
+    rng, corridor = np.random.default_rng(SAMPLE_SEED), _corridor()[40:580]
+    walkers = [(invent_person(seed), *walk) for seed, walk in WALKS.items()]
+    camera = CctvCamera(uneven_light=0, exposure=0.95, jpeg_quality=100)
+
+    def picture(share: float) -> Rgb:
+        scene = corridor
+        for head, start_px, end_px, yaws_deg, shirt_rgb in walkers:
+            stride, nearness = 14 * share + start_px[0], share / (2 - share)
+            pose = Pose(yaws_deg[0] + share * (yaws_deg[1] - yaws_deg[0]), 6 + 8 * share, 2 * np.sin(stride))
+            centre_px = np.add(start_px, nearness * np.subtract(end_px, start_px)) + 3 * np.sin([stride, 2 * stride])
+            seen_by = Camera(rotation_of(pose), centre_px, 0.42 + 0.4 * nearness, 3000.0)
+            scene = draw_person(head, seen_by, scene, CORRIDOR_LIGHT, shirt_rgb)
+        return film(scene, 1.0, 2 / 3, rng, camera)
+
+    shares = progress.each(np.linspace(0, 1, RECORDING_FRAMES).tolist(), "Filming invented people")
+    return write_recording(folder / "invented-corridor.mp4", map(picture, shares), RECORDING_RATE_HZ)
 
 
 def _corridor() -> Rgb:

@@ -84,7 +84,7 @@ def limits_of(pairs: Pairs) -> tuple[Limit, ...]:
         low, high = np.nanpercentile(
             getattr(pairs.probes if of_probe else pairs.references, measure), [trim, 100 - trim]
         )
-        scale = 1 if measure.endswith(("_px", "_deg")) else 100
+        scale = 1 if measure.endswith(("_px", "_deg", "frames")) else 100
         return Limit(
             of_probe,
             measure,
@@ -99,6 +99,7 @@ def limits_of(pairs: Pairs) -> tuple[Limit, ...]:
         limit(True, "blur"),
         limit(True, "brightness", above=False),
         limit(True, "clipped_fraction", below=False),
+        *([limit(True, "frames")] if np.nanmax(pairs.probes.frames) > 1 else []),
         limit(False, "eye_distance_px", above=False),
         limit(False, "turn_deg", below=False),
         limit(False, "blur", below=False),

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from lineament.records import Record
+from lineament_resources import RESOURCES
 
 ALL_PROBES = "all"
 METRIC_TITLES = {
@@ -103,7 +104,11 @@ class ValidationSummary(Record):
 
 
 @cache
-def builtin_validation() -> ValidationSummary:
-    """The built-in system's result on the test people of lfw-cctv."""
-    file = files("lineament_resources") / "recognition" / "validation.json"
+def builtin_validation(for_clips: bool = False) -> ValidationSummary:
+    """The built-in system's result on the test people of lfw-cctv, or on simulated clips of them."""
+    file = builtin_file("validation", for_clips)
     return ValidationSummary.from_json(file.read_bytes(), file.name)
+
+
+def builtin_file(kind: str, for_clips: bool) -> Path:
+    return RESOURCES / "recognition" / f"{'clips-' * for_clips}{kind}.json"

@@ -1,0 +1,90 @@
+"""Searches a case's recordings and takes probes from them, for the window and the command line alike."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from lineament.case.case import Case
+from lineament.case.contents import Exhibit, Origin
+from lineament.errors import LineamentError
+from lineament.face.face import Portrait
+from lineament.probes import Probe
+from lineament.progress import SILENT, Progress
+from lineament.video.reading import Reading
+from lineament.video.search import search_video
+from lineament.video.stills import Still, take_looks, take_still
+from lineament.video.stream import DECODER
+from lineament.video.tracks import Look, Search
+from lineament.video.video import Video
+
+
+def add_recording(case: Case, path: Path, source: str = "", handler: str = "", progress: Progress = SILENT) -> Exhibit:
+    """Refuses a file with no frame that can be decoded."""
+    index = Video.open(path, progress.part(0, 0.3)).index
+    return case.add_video(path, index, source=source, handler=handler, progress=progress.part(0.3, 1))
+
+
+def video_in(case: Case, label: str) -> Video:
+    return Video(partial(case.open_content, label), case.exhibit(label).name, case.video_index(label))
+
+
+def search_recording(case: Case, label: str, reading: Reading | None = None, progress: Progress = SILENT) -> Search:
+    search = search_video(video_in(case, label), reading, progress)
+    case.add_search(label, search)
+    return search
+
+
+def add_track(case: Case, label: str, track: int, looks: Sequence[Look], progress: Progress = SILENT) -> Exhibit:
+    """Makes a probe of these frames of a track, which counts from 1 in the recording's latest search."""
+    search, video = case.search_of(label), video_in(case, label)
+    assert search
+    case.check_content(label, progress.part(0, 0.5))
+    try:
+        taken = take_looks(video, search.reading, looks, progress.part(0.5, 1))
+    finally:
+        video.close()
+    if not taken:
+        raise LineamentError(f"{video.name}: the face is too indistinct in these frames to be measured. Choose others.")
+    return _add_stills(case, label, search, track, taken)
+
+
+def add_single_frame(case: Case, label: str, number: int, reading: Reading, progress: Progress = SILENT) -> Exhibit:
+    """Makes a probe of a frame that the examiner picked. Its face is then chosen as in any image."""
+    case.check_content(label, progress)
+    video = video_in(case, label)
+    try:
+        still = take_still(video, number, reading)
+    finally:
+        video.close()
+    return case.add_frame(still.photograph.pixels, _origin(case, label, still, reading))
+
+
+def add_clip(case: Case, path: Path, probe: Probe, progress: Progress = SILENT) -> Exhibit:
+    """Records a recording that has already been searched, and the probe that was taken from it."""
+    assert probe.clip
+    label = case.add_video(path, probe.clip.video.index, progress=progress).label
+    case.add_search(label, probe.clip.search)
+    taken = list(zip(probe.clip.stills, probe.portraits, strict=True))
+    return _add_stills(case, label, probe.clip.search, probe.number, taken)
+
+
+def _add_stills(case: Case, label: str, search: Search, track: int, taken: list[tuple[Still, Portrait]]) -> Exhibit:
+    """The same frames of the same track are not added twice."""
+    ranks = {look.frame: rank for rank, look in enumerate(search.tracks[track - 1].looks, 1)}
+    origins = [_origin(case, label, still, search.reading, track, ranks[still.number]) for still, _ in taken]
+    for probe in case.probes():
+        if probe.origin == origins[0] and [frame.origin for frame in case.photographs_of(probe.label)] == origins:
+            return probe
+    main = ""
+    for origin, (still, portrait) in zip(origins, taken, strict=True):
+        exhibit = case.add_frame(still.photograph.pixels, origin, main)
+        case.choose_face(exhibit.label, portrait.face, *search.place_in_frame(track, still.number))
+        main = exhibit.main
+    return case.exhibit(main)
+
+
+def _origin(
+    case: Case, label: str, still: Still, reading: Reading, track: int | None = None, rank: int | None = None
+) -> Origin:
+    time_s = float(case.video_index(label).times_s[still.number])
+    return Origin(label, still.number, time_s, still.sha256, DECODER, reading, track, rank)

@@ -1,0 +1,95 @@
+"""Reads a mugshot and a probe, which may be a recording, and settles whose face is meant in each."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lineament.errors import LineamentError
+from lineament.evidence.images import is_recording, read_photograph
+from lineament.face.face import Portrait
+from lineament.face.finder import choose_face, find_faces, find_subjects
+from lineament.models.store import ensure_models
+from lineament.progress import Progress
+from lineament.video.reading import Field, Reading
+from lineament.video.tracks import MOST_FRAMES, Search
+
+if TYPE_CHECKING:
+    from lineament.recognition.calibration import Calibration
+    from lineament.video.stills import Still
+    from lineament.video.video import Video
+
+
+@dataclass(frozen=True)
+class ProbeOptions:
+    face: int | None = None
+    frames: int | None = None  # these three are for a recording
+    field: Field | None = None
+    pixel_aspect: float | None = None
+    usual_frames: int = MOST_FRAMES
+
+    def __post_init__(self) -> None:
+        if self.frames is not None and not 1 <= self.frames <= MOST_FRAMES:
+            raise LineamentError(f"A probe has from 1 to {MOST_FRAMES} frames, not {self.frames}.")
+        self.overriding(Reading())
+
+    def within(self, calibration: "Calibration | None") -> "ProbeOptions":
+        """A calibration made on single pictures gets the one best frame, unless more are asked for."""
+        return replace(self, usual_frames=calibration.most_frames) if calibration else self
+
+    def overriding(self, reading: Reading) -> Reading:
+        aspect = reading.pixel_aspect if self.pixel_aspect is None else self.pixel_aspect
+        return Reading(self.field or reading.field, aspect)
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    video: "Video"
+    search: Search
+    stills: list["Still"]
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    portraits: list[Portrait]  # one, or a recording's best frames
+    number: int  # of the face or the track, from 1
+    among: int
+    clip: Clip | None = None
+
+
+def read_pair(
+    mugshot: Path, probe: Path, reference_face: int | None, options: ProbeOptions, progress: Progress
+) -> tuple[Portrait, int, Probe]:
+    """Also gives the number of faces in the mugshot. A bad file is refused before any model is fetched."""
+    reference = read_photograph(mugshot)
+    if is_recording(probe):
+        from lineament.video.video import Video
+
+        video, image = Video.open(probe, progress.part(0, 0.05)), None
+    else:
+        image = read_photograph(probe)
+        if options.field or options.pixel_aspect:
+            raise LineamentError(f"{image.name}: is an image; a field and a pixel aspect are for recordings.")
+    ensure_models(progress.part(0.05, 0.2))
+    subjects = find_subjects(reference.pixels)
+    known = choose_face(reference, subjects, reference_face, "--reference-face"), len(subjects)
+    if image is None:
+        return *known, _from_video(video, options, progress.part(0.2, 1))
+    faces = find_faces(image.pixels, progress.part(0.2, 1))
+    return *known, Probe([choose_face(image, faces, options.face)], options.face or 1, len(faces))
+
+
+def _from_video(video: "Video", options: ProbeOptions, progress: Progress) -> Probe:
+    from lineament.video.search import search_video
+    from lineament.video.stills import choose_track, take_looks
+
+    search = search_video(video, options.overriding(video.reading), progress.part(0, 0.95))
+    number = choose_track(video, search, options.face)
+    looks = search.tracks[number - 1].best_looks(video.index, options.frames or options.usual_frames)
+    try:
+        taken = take_looks(video, search.reading, looks, progress.part(0.95, 1))
+    finally:
+        video.close()
+    if not taken:
+        raise LineamentError(f"{video.name}: the face of person {number} is too indistinct to be measured.")
+    clip = Clip(video, search, [still for still, _ in taken])
+    return Probe([portrait for _, portrait in taken], number, len(search.tracks), clip)

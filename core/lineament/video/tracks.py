@@ -1,0 +1,87 @@
+"""One person's passage through a recording, and which of its frames show the face best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lineament.arrays import Floats, Ints, Rgb
+from lineament.face.face import Face
+from lineament.video.index import Index, clock
+from lineament.video.reading import Reading
+
+MOST_FRAMES = 5  # in one probe
+LEAST_SHARE = 0.7  # of the best frame's quality: a frame much poorer than that adds only noise
+LEAST_APART_S = 0.15  # frames closer than this share their noise
+
+
+@dataclass(frozen=True)
+class Look:
+    """A frame in which the face was detected afresh and measured. Cases store it: never rename a field."""
+
+    frame: int
+    quality: float  # 0 to 1
+    eye_distance_px: float  # as if frontal
+    yaw_deg: float
+    box: tuple[float, float, float, float, float]  # the detector's x, y and side in px, its roll in rad, and its score
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Cases store it: never rename a field."""
+
+    frames: Ints  # rising
+    boxes_px: Floats  # in each of them: x, y and side
+    looks: tuple[Look, ...]  # the best first
+    thumbnail: Rgb  # from the best
+
+    def box_in(self, frame: int) -> Floats | None:
+        place = int(np.searchsorted(self.frames, frame))
+        return self.boxes_px[place] if place < len(self.frames) and self.frames[place] == frame else None
+
+    def best_looks(self, index: Index, most: int = MOST_FRAMES) -> list[Look]:
+        """By the picture's quality alone. Choosing by score would pick the frame that flatters the mugshot."""
+        chosen: list[Look] = []
+        for look in self.looks:
+            if len(chosen) == most or look.quality < LEAST_SHARE * self.looks[0].quality:
+                break
+            if all(abs(index.times_s[look.frame] - index.times_s[other.frame]) >= LEAST_APART_S for other in chosen):
+                chosen.append(look)
+        return chosen
+
+    def span_text(self, index: Index) -> str:
+        return " to ".join(clock(index.times_s[frame])[:-2] for frame in self.frames[[0, -1]])
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """Cases store it: never rename a field."""
+
+    reading: Reading
+    tracks: tuple[
+        Track, ...
+    ]  # numbered from 1: in order of appearance, and from the left among those who come together
+    one_person: bool  # the tracks follow one another and look alike, as when someone turns away and back
+    damaged_frames: int  # they were passed over
+
+    def place_in_frame(self, track: int, frame: int) -> tuple[int, int]:
+        """The number of this track's face from the left, and how many faces the frame has. All count from 1."""
+        across_px = {n: box[0] for n, each in enumerate(self.tracks, 1) if (box := each.box_in(frame)) is not None}
+        return sum(x_px <= across_px[track] for x_px in across_px.values()), len(across_px)
+
+
+def frame_quality(face: Face) -> float:
+    """0 to 1, from size, sharpness, pose, exposure and the detector's confidence, which covering lowers."""
+    measured, pose = face.quality, face.pose
+    size = 1 - np.exp(-measured.frontal_eye_distance_px / 20)
+    sharpness = np.clip((1 - measured.blur) / 0.6, 0.05, 1)
+    facing = np.exp(-((pose.yaw_deg / 55) ** 2) - (pose.pitch_deg / 55) ** 2)
+    exposure = min(measured.brightness / 0.25, 1) * (1 - measured.clipped_fraction) ** 2
+    return float(size * np.sqrt(sharpness * face.confidence) * facing * exposure)
+
+
+def listing(tracks: Sequence[Track], index: Index) -> list[str]:
+    return [
+        "{} at ({:.0f}, {:.0f}) from {}".format(number, *track.boxes_px[0, :2], track.span_text(index))
+        for number, track in enumerate(tracks, 1)
+    ]
