@@ -1,0 +1,52 @@
+"""Starts the self-contained application, wherever its folder lies. It is run with `python -I`."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parent
+SYSTEM_AUTHORITIES = (
+    "/etc/ssl/certs/ca-certificates.crt",
+    "/etc/pki/tls/certs/ca-bundle.crt",
+    "/etc/ssl/ca-bundle.pem",
+)
+FOREIGN_SETTINGS = ("PYTHONHOME", "PYTHONPATH", "QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH")
+
+
+def set_environment() -> None:
+    """Child processes inherit this, and do not inherit `-I`."""
+    for name in FOREIGN_SETTINGS:
+        os.environ.pop(name, None)
+    os.environ["PYTHONNOUSERSITE"] = "1"
+    # For a timestamp server. This Python would look for them where it was built.
+    if authorities := next(filter(os.path.exists, SYSTEM_AUTHORITIES), None):
+        os.environ.setdefault("SSL_CERT_FILE", authorities)
+
+
+def supply_streams() -> None:
+    """Windows gives a program with no console no standard streams."""
+    for descriptor, (name, mode) in enumerate([("stdin", "r"), ("stdout", "w"), ("stderr", "w")]):
+        if getattr(sys, name) is None:
+            os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+            setattr(sys, name, os.fdopen(descriptor, mode, encoding="utf-8", errors="replace"))
+
+
+def supply_models() -> None:
+    """Fills each user's cache, and mends it, with no network."""
+    from lineament import LineamentError
+    from lineament.models.store import import_models, missing_models
+
+    with suppress(LineamentError, OSError):  # a command that needs the models says what is wrong; the others still run
+        if missing_models():
+            import_models(FOLDER / "models")
+
+
+if __name__ == "__main__":
+    set_environment()
+    supply_streams()
+    supply_models()
+
+    from lineament_app.cli import main
+
+    sys.exit(main())
