@@ -27,7 +27,7 @@ PRESETS = {
 }
 BACKDROP = (72, 75, 81)
 UNSEEN_COLOUR = (96, 128, 184)
-HEAT_RANGE_MM = 3.0
+HEAT_RANGE_MM, ERROR_RANGE_MM = 3.0, 6.0  # between the methods, and from an invented person's true head
 HEAT_SCALE = ((236, 232, 222), (254, 204, 92), (246, 128, 52), (206, 40, 34), (116, 0, 46))  # darker all the way
 FIELD_MM = (250.0, 305.0)  # the width and height that a view takes in before it is zoomed
 

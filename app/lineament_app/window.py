@@ -10,6 +10,7 @@ from lineament_app.pages.audit import AuditPage
 from lineament_app.pages.capture.page import CapturePage
 from lineament_app.pages.evidence import EvidencePage
 from lineament_app.pages.examination import ExaminationPage
+from lineament_app.pages.learn.page import LearnPage
 from lineament_app.pages.page import Page
 from lineament_app.pages.reconstructions import ReconstructionsPage
 from lineament_app.pages.report import ReportPage
@@ -28,6 +29,7 @@ GROUPS: dict[str, tuple[type[Page], ...]] = {
     "": (StartPage,),
     "Case": (EvidencePage, ReconstructionsPage, ExaminationPage, ScoresPage, ReportPage, AuditPage),
     "Laboratory": (CapturePage, ValidationPage),
+    "Training": (LearnPage,),
 }
 PAGES = {page.title: page for group in GROUPS.values() for page in group}
 

@@ -102,7 +102,7 @@ class User:
         editor.selectAll()
         QTest.keyClicks(editor, str(text))
 
-    def press(self, widget, *keys):
+    def press(self, widget, *keys, wait=True):
         """Each of `keys` is written as in a menu: "Return", "Shift+Left"."""
         assert widget.isVisible() and widget.isEnabled()
         widget.setFocus()
@@ -110,7 +110,8 @@ class User:
             combination = QKeySequence(key)[0]
             QTest.keyClick(widget, combination.key(), combination.keyboardModifiers())
             self.pause(1)
-        self.wait()
+        if wait:
+            self.wait()
 
     def select(self, choice, text):
         assert choice.isVisible() and choice.isEnabled()

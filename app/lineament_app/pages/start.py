@@ -26,16 +26,17 @@ class StartPage(Page):
             "folder-open", "Open a case", "Carry on where it was left.", lambda: ask_to_open_case(self, bench)
         )
         self.sample = _tile("sparkles", "Sample case", "See it all on an invented person.", self._open_sample)
+        self.learn = _tile("graduation-cap", "Learn", "Lessons and exercises.", lambda: bench.page_wanted.emit("Learn"))
         self._recent = column(spacing=0)
         self._listed: tuple[str, ...] | None = None
         promise = "Forensic facial comparison. Evidence is never altered, and never leaves this computer."
         content = column(
             column(label("Lineament", "hero"), label(promise, "muted"), spacing=4),
-            row(self.new, self.open, self.sample, spacing=12),
+            row(self.new, self.open, self.sample, self.learn, spacing=12),
             column(label("Recent cases", "heading"), card(self._recent, margin=6)),
             spacing=26,
         )
-        self.setLayout(column(STRETCH, row(STRETCH, panel(content, width=780), STRETCH), STRETCH, STRETCH))
+        self.setLayout(column(STRETCH, row(STRETCH, panel(content, width=940), STRETCH), STRETCH, STRETCH))
 
     def refresh(self) -> None:
         recent = self.bench.preferences.recent

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from lineament_app.scene import HEAT_RANGE_MM, HEAT_SCALE, UNSEEN_COLOUR
+from lineament_app.scene import ERROR_RANGE_MM, HEAT_RANGE_MM, HEAT_SCALE, UNSEEN_COLOUR
 from lineament_app.theme import colours, font
 
 ESTIMATE = "A reconstruction is an estimate, not a record of the person."
@@ -15,6 +15,11 @@ KEYS = {  # the text before the swatch, its colours, and the text after it
         "0",
         HEAT_SCALE,
         f"{HEAT_RANGE_MM:g} mm or more from the methods' mean, root mean square. Agreement does not prove them right.",
+    ),
+    "error": (
+        "0",
+        HEAT_SCALE,
+        f"{ERROR_RANGE_MM:g} mm or more from the true head. The figures are for the face alone.",
     ),
 }
 

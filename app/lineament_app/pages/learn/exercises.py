@@ -1,0 +1,164 @@
+"""Same or different: two pictures, an answer with a confidence, and then the truth."""
+
+from datetime import UTC, datetime
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from lineament.learning.feedback import explanation, outcome
+from lineament.learning.marking import CONFIDENCES, Marks
+from lineament.learning.plans import LEVELS, plan_exercise
+from lineament.learning.record import Answer, Verdict
+from lineament.progress import Progress
+from lineament_app.jobs import Jobs
+from lineament_app.pages.learn.latest import Latest
+from lineament_app.pages.learn.logbook import Logbook
+from lineament_app.pages.learn.picture import Picture
+from lineament_app.widgets.controls import Segments, button, label, tip
+from lineament_app.widgets.image_view import Framing
+from lineament_app.widgets.layout import STRETCH, card, column, row
+from lineament_app.widgets.notices import Notice
+
+if TYPE_CHECKING:
+    from lineament.learning.exercises import Exercise
+
+VERDICTS: dict[Verdict, str] = {"same": "Same person", "different": "Different people", "inconclusive": "Inconclusive"}
+ADVICE = (
+    "Study the probe first, then compare the features one by one. Clothes, light, colouring and background "
+    "tell you nothing: about half of the probes show a look-alike."
+)
+
+
+class ExercisesView(QWidget):
+    def __init__(self, jobs: Jobs, logbook: Logbook) -> None:
+        super().__init__()
+        self._logbook, self._jobs = logbook, jobs
+        self._latest = Latest(jobs, self, "Inventing the people")
+        self.exercise: Exercise | None = None
+        self._number, self._answered = 0, False
+        self.level = Segments({name: level.title for name, level in LEVELS.items()}, "Level")
+        for name, level in LEVELS.items():
+            self.level.buttons[name].setToolTip(
+                tip("Probes of {} to {} px between the eyes".format(*level.eye_distance_px))
+            )
+        self.level.chosen.connect(lambda _: self._set())
+        self.heading, self.tally = label(role="heading"), label(role="muted")
+        self.probe, self.reference, self.alternative = Picture("Probe"), Picture("Reference"), Picture("For contrast")
+        self._pictures = self.reference, self.probe, self.alternative
+        for view in self._pictures:
+            view.reframed.connect(self._reframe)
+        self.verdict, self.confidence = Segments(VERDICTS, "Your answer"), Segments(CONFIDENCES, "How sure you are")
+        hints = [f"{title} (key {title[0]})" for title in VERDICTS.values()]
+        hints += [f"You expect {sure}% of such answers to be right (key {n})" for n, sure in enumerate(CONFIDENCES, 1)]
+        choices = [*self.verdict.buttons.values(), *self.confidence.buttons.values()]
+        self.go = button("Check", self._go, role="primary", hint="Check the answer, then go on")
+        self.go.setMinimumWidth(130)
+        for choice, hint, key in zip(choices, hints, "SDI123", strict=True):
+            choice.setToolTip(tip(hint))
+            QShortcut(QKeySequence(key), self, partial(self._press, choice))
+        for segments in self.verdict, self.confidence:
+            segments.setProperty("answer", True)
+            segments.chosen.connect(lambda _: self._offer())
+        self.feedback = Notice()
+        self.feedback.setMinimumHeight(54)
+        asking = row(
+            label("Your answer", "muted"),
+            self.verdict,
+            STRETCH,
+            label("How sure", "muted"),
+            self.confidence,
+            STRETCH,
+            self.go,
+        )
+        self.setLayout(
+            column(
+                row(self.heading, self.tally, STRETCH, label("Level", "muted"), self.level, spacing=12),
+                (row(*self._pictures, spacing=6), 1),
+                card(self.feedback, asking, spacing=10, margin=12),
+            )
+        )
+        logbook.changed.connect(self._follow_record)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_record()
+
+    def _follow_record(self) -> None:
+        marks = Marks.of(self._logbook.record.answers if self._logbook.record else ())
+        self.tally.setText(f"So far, {marks.right} right of {marks.decided} decided" if marks.decided else "")
+        if self._logbook.ready and self.isVisible() and self.exercise is None:
+            self._set()
+
+    def _set(self) -> None:
+        record, level = self._logbook.record, self.level.value
+        self._number = number = max(self._number + self._answered, record.next_number if record else 1)
+
+        def make(_: Progress) -> "Exercise":
+            from lineament.learning.exercises import make_exercise
+
+            return make_exercise(plan_exercise(number, level))
+
+        self.exercise, self._answered = None, False
+        self.heading.setText(f"Exercise {number}")
+        self.feedback.say(ADVICE)
+        self.probe.caption = "Probe"
+        self.alternative.hide()
+        self._reframe(Framing())
+        for view in self._pictures:
+            view.show_image(None)
+        for segments in self.verdict, self.confidence:
+            segments.select(None)
+        self._offer()
+        self._latest.request(make, self._present)
+
+    def _present(self, exercise: "Exercise") -> None:
+        if (exercise.plan.number, exercise.plan.level) == (self._number, self.level.value) and self.exercise is None:
+            self.exercise = exercise
+            self.reference.show_picture(exercise.reference)
+            self.probe.show_picture(exercise.probe)
+            self._offer()
+
+    def _press(self, choice: QPushButton) -> None:
+        choice.click()
+        if self.go.isEnabled():
+            self.go.setFocus()  # so that Enter follows
+
+    def _offer(self) -> None:
+        open_to_answer, undecided = (
+            self.exercise is not None and not self._answered,
+            self.verdict.value == "inconclusive",
+        )
+        if undecided:
+            self.confidence.select(None)
+        self.go.setEnabled(self._answered or undecided or None not in (self.verdict.value, self.confidence.value))
+        if self._answered:
+            self.go.setFocus()
+        self.verdict.setEnabled(open_to_answer)
+        self.confidence.setEnabled(open_to_answer and not undecided)
+        self.go.setText("Next exercise" if self._answered else "Check")
+        self.go.setAccessibleName(self.go.text())
+
+    def _go(self) -> None:
+        if self._answered or self.exercise is None:
+            self._set()
+            self.probe.setFocus()
+            return
+        plan, now = self.exercise.plan, datetime.now(UTC).isoformat(timespec="seconds")
+        answer = Answer(plan.number, plan.level, plan.same, self.verdict.value, self.confidence.value, now)
+        self._answered = True
+        self._logbook.add(answer)
+        kind = "good" if answer.right else "info" if answer.verdict == "inconclusive" else "error"
+        self.feedback.say(f"{outcome(answer)} {explanation(plan, self.exercise.differences)}", kind)
+        self.go.setAccessibleDescription(self.feedback.text)
+        self.probe.caption = "Probe: the same person" if plan.same else "Probe: a look-alike"
+        self.alternative.caption = (
+            "A look-alike, filmed the same way" if plan.same else "The reference's person, filmed the same way"
+        )
+        self.alternative.show_picture(self.exercise.alternative)
+        self.alternative.show()
+        self._offer()
+
+    def _reframe(self, framing: Framing) -> None:
+        for view in self._pictures:
+            view.set_framing(framing)

@@ -1,0 +1,1 @@
+"""What each lesson gives the trainee to move and look at."""

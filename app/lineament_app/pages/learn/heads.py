@@ -1,0 +1,128 @@
+"""The true head and its reconstructions, in views that turn together."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+
+from lineament.arrays import Rgb
+from lineament.face.face import Pose
+from lineament.learning.setups import CUSTODY, Occasion, Person
+from lineament.progress import Progress
+from lineament.recognition.result import SCORE_TITLES
+from lineament_app.jobs import Jobs
+from lineament_app.pages.learn.latest import Latest
+from lineament_app.scene import Viewpoint
+from lineament_app.theme import STAGE_CAUTION
+from lineament_app.widgets.controls import Segments, tip
+from lineament_app.widgets.head_view import HeadView
+from lineament_app.widgets.painting import TAG_HEIGHT_PX, paint_stage, paint_tag
+from lineament_app.widgets.plots import short_title
+from lineament_app.widgets.style_key import StyleKey
+
+if TYPE_CHECKING:
+    from lineament.learning.trial import Study
+
+TRUTH = "truth"
+SURFACES = {"textured": "Textured", "clay": "Clay", "error": "True error", "unseen": "Unseen"}
+SURFACE_HINTS = {
+    "textured": "The head with the photograph's colour",
+    "clay": "The bare shape",
+    "error": "How far each point lies from the true head's",
+    "unseen": "The surface that no camera saw",
+}
+OUT_OF_DATE = "Out of date"
+
+
+class VeiledHeadView(HeadView):
+    stale = False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.stale and self.image:
+            with QPainter(self) as painter:
+                painter.setOpacity(0.6)
+                paint_stage(painter, QRectF(self.rect()))
+                painter.setOpacity(1)
+                paint_tag(painter, QPointF(8, (self.height() - TAG_HEIGHT_PX) / 2), OUT_OF_DATE, STAGE_CAUTION)
+
+
+class Heads(QObject):
+    """Owns the views, the choice of surface and its key. Whoever makes it lays them out."""
+
+    def __init__(self, parent: QObject, jobs: Jobs, methods: Sequence[str], surface: str = "textured") -> None:
+        super().__init__(parent)
+        self.views = {TRUTH: VeiledHeadView("True head")} | {
+            name: VeiledHeadView(short_title(name)) for name in methods
+        }
+        self.surface, self.key = Segments(SURFACES, "Surface"), StyleKey()
+        self.surface.select(surface)
+        self.surface.chosen.connect(lambda _: self._draw())
+        for name, hint in SURFACE_HINTS.items():
+            self.surface.buttons[name].setToolTip(tip(hint))
+        self._latest = Latest(jobs, self, "Drawing the heads")
+        self._viewpoint = Viewpoint(Pose(35))
+        self._subject: tuple[Person, Occasion] = Person(), CUSTODY
+        self._study: Study | None = None
+        self._drawn: dict[str, tuple[object, Rgb]] = {}  # the worker's: each view's last shot, and its picture
+        for view in self.views.values():
+            view.viewpoint, view.placeholder = self._viewpoint, "Working…"
+            view.moved.connect(self._look_from)
+            view.resized.connect(self._draw)
+
+    def show_study(self, person: Person, mugshot: Occasion, study: "Study | None", current: bool = True) -> None:
+        """The true head is always the present one, whichever the study was made of."""
+        self._subject, self._study = (person, mugshot), study
+        for name, view in self.views.items():
+            head = study.heads.get(name) if study else None
+            view.stale = name != TRUTH and not current
+            view.annotate(
+                f"{study.errors_mm[name]:.1f} mm off" if study and head else "", (head and head.poor_fit) or ""
+            )
+            if view.stale:
+                view.setAccessibleDescription(OUT_OF_DATE)
+            if not view.warning:
+                view.setToolTip(
+                    tip(f"{SCORE_TITLES.get(name, 'The invented head itself')}. Drag, or use the arrow keys.")
+                )
+            if name != TRUTH and study is None:
+                view.placeholder = "No face found" if current else "Working…"
+                view.show_render(None)
+        self._draw()
+
+    def _look_from(self, viewpoint: Viewpoint) -> None:
+        self._viewpoint = viewpoint
+        for view in self.views.values():
+            view.viewpoint = viewpoint
+        self._draw()
+
+    def _draw(self) -> None:
+        subject, study, surface, viewpoint = self._subject, self._study, self.surface.value, self._viewpoint
+        self.key.explain(surface)
+        wanted = {
+            name: (view.size_px, subject if name == TRUTH else study, surface, viewpoint)
+            for name, view in self.views.items()
+            if view.isVisible() and (name == TRUTH or study)
+        }
+        if not wanted:
+            return
+
+        def draw(_: Progress) -> dict[str, Rgb]:
+            from lineament.learning.pictures import true_head
+            from lineament_app.pages.learn.drawing import draw_head
+
+            def pair(name: str) -> tuple:
+                return (study.heads[name], study.truth) if study and name != TRUTH else (true_head(*subject),) * 2
+
+            for name, shot in wanted.items():
+                if name not in self._drawn or self._drawn[name][0] != shot:
+                    self._drawn[name] = shot, draw_head(*pair(name), surface, viewpoint, shot[0])
+            return {name: self._drawn[name][1] for name in wanted}
+
+        def show(renders: dict[str, Rgb]) -> None:
+            for name, pixels in renders.items():
+                if name == TRUTH or self._study:
+                    self.views[name].show_render(pixels)
+
+        self._latest.request(draw, show)
