@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from lineament.case.audit import sha256_of
 from lineament.case.case import Case
+from lineament.case.cover import awaiting_conclusion
 from lineament.case.integrity import check_case
 from lineament.errors import LineamentError
 from lineament.files import write_whole
@@ -40,6 +41,12 @@ def export_report(
     """
     _check_request(path, key, timestamp_url)
     laboratory = laboratory or load_laboratory()
+    if laboratory.scores_need_conclusion and (pairs := awaiting_conclusion(case)):
+        waiting = ", ".join(dict.fromkeys(f"{made.reference} with {made.probe}" for made in pairs))
+        raise LineamentError(
+            f"{case.path}: a report shows the scores, and your laboratory asks for a conclusion first. "
+            f"Record one in the window for {waiting}."
+        )
     state = f"signed by {call(_holder, key)}" if key else "draft"
     if faults := check_case(case.path, progress=progress.part(0, 0.05)).faults:
         raise LineamentError(f"{case.path}: the case has been altered, so no report is made. {faults[0]}")

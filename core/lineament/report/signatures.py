@@ -23,9 +23,11 @@ from pyhanko_certvalidator import ValidationContext
 
 from lineament.case.audit import sha256_of
 from lineament.errors import LineamentError
+from lineament.files import MAX_TEXT_BYTES, read_within
 from lineament.report.keys import holder_of, unfitness
 
 SEALED_BY = "Lineament"
+TIMESTAMPED = ", with a timestamp"  # ends the signed reason, since CMS leaves the timestamp itself unsigned
 UNUSUAL_ENVELOPE = "bytes of the signature's own envelope were changed"
 
 
@@ -45,8 +47,9 @@ class Signature:
 def read_trust_roots(paths: Iterable[Path]) -> list[Certificate]:
     roots = []
     for path in paths:
+        content = read_within(path, MAX_TEXT_BYTES, "certificates")
         try:
-            roots += [root for root in load_certs_from_pemder_data(path.read_bytes()) if root.native]
+            roots += [root for root in load_certs_from_pemder_data(content) if root.native]
         except (ValueError, TypeError) as error:
             raise LineamentError(f"{path}: not a certificate in PEM or DER form.") from error
     return roots
@@ -120,6 +123,8 @@ def _changes(pdf: bytes, signature: EmbeddedPdfSignature, following: EmbeddedPdf
     digits = envelope.dump().hex().encode().ljust(end - start - 2, b"0")
     if pdf[start + 1 : end - 1] not in (digits, digits.upper()) or not _is_regular(envelope):
         yield UNUSUAL_ENVELOPE
+    if str(signature.sig_object.get("/Reason")).endswith(TIMESTAMPED) and signature.attached_timestamp_data is None:
+        yield "the signature's timestamp was removed"
     maker = signature.sig_object.get("/Prop_Build", {}).get("/App", {})
     seal = seal_of(_certificates_in(envelope), signature.signer_info["signature_algorithm"])
     if maker.get("/Name") == f"/{SEALED_BY}" and maker.get("/REx") != seal:

@@ -20,7 +20,7 @@ from lineament.errors import LineamentError
 from lineament.report.fonts import REGULAR, TYPESETTING, loaded
 from lineament.report.keys import holder_of
 from lineament.report.layout import EXAMINER, SIGNATURE_SIZE, VERIFIER, Place
-from lineament.report.signatures import SEALED_BY, seal_of
+from lineament.report.signatures import SEALED_BY, TIMESTAMPED, seal_of
 from lineament.report.text import LABEL, STRONG_CELL, draw_text
 
 TIMESTAMP_TIMEOUT_S = 20
@@ -40,13 +40,14 @@ def add_countersignature(pdf: bytes, signer: Signer, timestamp_url: str | None) 
 
 def _sign(writer: IncrementalPdfFileWriter, field: str, signer: Signer, timestamp_url: str | None) -> bytes:
     seal = seal_of([signer.signing_cert, *signer.cert_registry], signer.get_signature_mechanism_for_digest("sha256"))
+    reason = "Author of this report" if field == EXAMINER else "Second examiner's countersignature"
     metadata = PdfSignatureMetadata(
         field,
         md_algorithm="sha256",
         subfilter=fields.SigSeedSubFilter.PADES,
         certify=field == EXAMINER,
         docmdp_permissions=fields.MDPPerm.FILL_FORMS,
-        reason="Author of this report" if field == EXAMINER else "Second examiner's countersignature",
+        reason=reason + TIMESTAMPED * bool(timestamp_url),
         app_build_props=BuildProps(SEALED_BY, seal),
     )
     look = StaticStampStyle(

@@ -10,10 +10,15 @@ from lineament.case.audit import ChainHead
 from lineament.case.case import SUFFIX, Case
 from lineament.case.integrity import check_case
 from lineament.errors import LineamentError
+from lineament.files import read_within
 from lineament.progress import SILENT, Progress
 
 ATTACHMENT = "results.json"
 MAX_REPORT_BYTES = 2**30
+NOT_COUNTERSIGNED = (
+    "Nobody. If the report was countersigned, this is a copy from before, or that signature was cut off."
+)
+UNSEEN = "The figures are left out, since the case has not shown them yet."
 
 
 @dataclass(frozen=True)
@@ -50,9 +55,7 @@ def verify_file(
 
 
 def read_report(path: Path) -> bytes:
-    if path.stat().st_size > MAX_REPORT_BYTES:
-        raise LineamentError(f"{path}: not a case, and larger than the limit of 1 GiB for a report.")
-    content = path.read_bytes()
+    content = read_within(path, MAX_REPORT_BYTES, "a report")
     if path.suffix.lower() != ".pdf" and b"%PDF-" not in content[:1024] and b"/ByteRange" not in content:
         raise LineamentError(f"{path}: neither a Lineament case nor a PDF report.")
     return content
@@ -86,6 +89,8 @@ def verify_report(pdf: bytes, trust_roots: Sequence[Path] = ()) -> Verification:
             passed = failure if cause else True
             name = f"{role}: {'not ' * (passed is None)}{quality}"
             checks.append(Check(name, passed, f"{cause[0].upper()}{cause[1:]}." if cause else meaning))
+    if sum(not signature.is_timestamp for signature in signatures) == 1:
+        checks.append(Check("Verifier: signed by", None, NOT_COUNTERSIGNED))
     trusted = all(not signature.not_trusted for signature in signatures if not signature.is_timestamp)
     headline = "The report is intact and its signature valid" + (" and trusted." if trusted else ", but not trusted.")
     failed = any(check.passed is False for check in checks)
@@ -103,7 +108,7 @@ def attached_results(pdf: bytes) -> dict:
 def _is_case(path: Path) -> bool:
     if not path.is_file():
         raise LineamentError(f"{path}: {'not a file' if path.exists() else 'no such file'}.")
-    if path.suffix == SUFFIX:
+    if path.suffix.lower() == SUFFIX:
         return True
     with path.open("rb") as file:
         return file.read(16) == b"SQLite format 3\0"
@@ -152,4 +157,6 @@ def _recomputed(path: Path, progress: Progress) -> Iterator[Check]:
 
     with Case.open(path, read_only=True) as case:
         for repeat in recompute_case(case, progress):
-            yield Check(f"{repeat.original.label}: reproduces", repeat.reproduces, repeat.description)
+            label = repeat.original.label
+            detail = repeat.description if case.scores_seen(label) else UNSEEN
+            yield Check(f"{label}: reproduces", repeat.reproduces, detail)

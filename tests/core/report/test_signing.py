@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from asn1crypto import cms
 from cryptography import x509
 from pyhanko.pdf_utils import generic
 from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
@@ -15,7 +16,7 @@ from pyhanko.sign import PdfSignatureMetadata, PdfSigner, PdfTimeStamper
 from lineament.errors import LineamentError
 from lineament.report.export import countersign, export_report
 from lineament.report.keys import KeyFile, Token, make_self_signed_key, unlocked
-from lineament.report.verification import verify_file, verify_report
+from lineament.report.verification import NOT_COUNTERSIGNED, verify_file, verify_report
 from lineament_app.cli import main
 
 
@@ -64,6 +65,7 @@ def test_a_countersignature_and_timestamps_leave_the_first_signature_intact(
     assert findings(verification) == three("Examiner", True) | three("Verifier", True)
     assert "timestamp of Test Clock, trusted" in verification.checks[4].detail
     assert twice.read_bytes().startswith(signed_report.read_bytes())
+    assert NOT_COUNTERSIGNED not in str(verification) and NOT_COUNTERSIGNED in str(verify_file(signed_report))
     with pytest.raises(LineamentError, match="already countersigned"):
         countersign(twice, twice, key)
     with pytest.raises(LineamentError, match="made the first signature"):
@@ -72,6 +74,18 @@ def test_a_countersignature_and_timestamps_leave_the_first_signature_intact(
     assert verify_report(stamped.getvalue()).passed
     assert tool("pdfsig", "-nocert", twice).count("Signature is Valid") == 2
     tool("qpdf", "--check", twice)
+
+
+def test_a_stripped_timestamp_fails(case, own_key, timestamp_url, tmp_path):
+    export_report(case, tmp_path / "report.pdf", own_key, timestamp_url=timestamp_url)
+    pdf = (tmp_path / "report.pdf").read_bytes()
+    start, end = map(int, re.search(rb"/ByteRange \[0 (\d+) (\d+)", pdf).groups())
+    envelope = cms.ContentInfo.load(bytes.fromhex(pdf[start + 1 : end - 1].decode()))
+    del envelope["content"]["signer_infos"][0]["unsigned_attrs"]
+    stripped = pdf[: start + 1] + envelope.dump(True).hex().encode().ljust(end - start - 2, b"0") + pdf[end - 1 :]
+    assert verify_report(pdf).passed
+    failed = [check.detail for check in verify_report(stripped).checks if check.passed is False]
+    assert failed == ["The signature's timestamp was removed."]
 
 
 def test_any_changed_byte_fails(signed_report):
