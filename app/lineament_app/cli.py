@@ -3,36 +3,48 @@
 import argparse
 import pkgutil
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
 from lineament import __version__
-from lineament.errors import LineamentError
+from lineament.errors import Cancelled, LineamentError
 from lineament.progress import Progress
 from lineament_app import commands
 from lineament_app.messages import describe
-from lineament_app.terminal import terminal_progress
+from lineament_app.terminal import printable, terminal, terminal_progress
 
-REFUSED, INTERRUPTED = 2, 130
+REFUSED, OWN_FAULT, INTERRUPTED = 2, 70, 130
 COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__) if not module.name.startswith("_")]
 
 
 def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
-    wants_window = not words or not (words[0] in COMMANDS or words[0].startswith("-"))
-    try:
-        if wants_window and words and not Path(words[0]).exists():
-            raise LineamentError(f"{words[0]}: no such case file or command. See 'lineament --help'.")
-        arguments = (_window_parser() if wants_window else _command_parser(words[0])).parse_args(words)
-        with terminal_progress() as progress:
-            return int(arguments.run(arguments, progress))
-    except (LineamentError, OSError) as error:
-        print(f"lineament: {describe(error)}", file=sys.stderr)
-        return REFUSED
-    except KeyboardInterrupt:
-        print("lineament: interrupted.", file=sys.stderr)
-        return INTERRUPTED
+    with terminal() as stopping:
+        try:
+            with terminal_progress(stopping) as progress:
+                arguments = _parser_for(words).parse_args(words)
+                status = int(arguments.run(arguments, progress))
+            sys.stdout.flush()  # so that a result that was not saved is no success
+            return status
+        except (Exception, KeyboardInterrupt) as error:
+            # A library may turn the interruption into an error of its own.
+            if stopping.is_set() or isinstance(error, KeyboardInterrupt | Cancelled):
+                print("lineament: interrupted.", file=sys.stderr)
+                return INTERRUPTED
+            if sys.flags.dev_mode:
+                traceback.print_exc()
+            print(f"lineament: {printable(describe(error))}", file=sys.stderr)
+            return REFUSED if isinstance(error, LineamentError | OSError | MemoryError) else OWN_FAULT
+
+
+def _parser_for(words: Sequence[str]) -> argparse.ArgumentParser:
+    if words and (words[0] in COMMANDS or words[0].startswith("-")):
+        return _command_parser(words[0])
+    if words and not Path(words[0]).exists():
+        raise LineamentError(f"{words[0]}: no such case file or command. See 'lineament --help'.")
+    return _window_parser()
 
 
 def _window_parser() -> argparse.ArgumentParser:
@@ -47,7 +59,7 @@ def _command_parser(first_word: str) -> argparse.ArgumentParser:
         prog="lineament",
         usage="lineament [CASE]\n       lineament COMMAND ...",
         description="Forensic facial comparison. Without a command, opens the window, on CASE if one is given.",
-        epilog="Exit status: 0 done, 1 verification failed, 2 input refused.",
+        epilog="Exit status: 0 done, 1 verification failed, 2 input refused, 70 own fault, 130 interrupted.",
     )
     parser.add_argument("--version", action="version", version=f"Lineament {__version__}")
     choices = parser.add_subparsers(title="commands", metavar="COMMAND", prog="lineament", required=True)

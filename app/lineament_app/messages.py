@@ -1,6 +1,8 @@
 """Words for an error, shared by the command line and the window."""
 
+from pathlib import Path
 from textwrap import shorten
+from traceback import extract_tb
 
 from lineament.errors import LineamentError
 
@@ -11,6 +13,10 @@ def describe(error: BaseException) -> str:
         text = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     elif isinstance(error, LineamentError | OSError):
         text = str(error)
+    elif isinstance(error, MemoryError):
+        text = "There is not enough memory for this. Close other programs, and try again."
     else:
-        text = f"Lineament met a fault of its own ({shorten(repr(error), 240)}). Please report it."
+        places = [f", at {Path(frame.filename).name}:{frame.lineno}" for frame in extract_tb(error.__traceback__)]
+        cause = shorten(repr(error), 240) + "".join(places[-1:])
+        text = f"Lineament met a fault of its own ({cause}). Please report it."
     return " ".join(text.splitlines())

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from lineament.progress import Progress
+from lineament_app.terminal import printable
 
 FAILED = 1
 VERDICTS = {True: "yes", False: "NO", None: "note"}
@@ -41,6 +42,5 @@ def run(arguments: argparse.Namespace, progress: Progress) -> int:
     progress.report(1, "")
     print(f"{arguments.file}: {verification.headline}")
     for check in verification.checks:
-        line = f"  {VERDICTS[check.passed]:<6}{check.name}. {check.detail}"
-        print("".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line))
+        print(printable(f"  {VERDICTS[check.passed]:<6}{check.name}. {check.detail}"))
     return 0 if verification.passed else FAILED

@@ -1,0 +1,225 @@
+"""Every command under Ctrl-C, a full disk, a fault of our own and no network: one clear line, and nothing lost."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from made_up_inputs import write_dataset, write_views
+
+from lineament.case.case import Case
+from lineament.case.integrity import check_case
+from lineament.case.worksheet import Findings
+from lineament.progress import Progress
+from lineament.report.keys import make_self_signed_key
+from lineament.report.laboratory import Laboratory, save_laboratory
+from lineament_app import cli
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
+EARLIER = b"%PDF- an earlier result"
+JOBS = {  # the words, and the files of an earlier run that it would replace
+    "compare": ("compare {mugshot} {probe} --case new.lineament --json", []),
+    "reconstruct": ("reconstruct {mugshot} --out head.obj", ["head.obj", "head-texture.png", "head-texture.mtl"]),
+    "report": ("report {case} --out report.pdf --key {key}", ["report.pdf"]),
+    "verify": ("verify {case} --recompute --export-log log.csv", ["log.csv"]),
+    "validate": ("validate {dataset} --out .", ["scores.csv", "metrics.csv", "summary.json"]),
+    "fuse": ("fuse {views} --out fused.ply", ["fused.ply"]),
+    "gallery": ("gallery enrol Al {views} --gallery people", []),
+}
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory, sample_images):
+    folder = tmp_path_factory.mktemp("inputs")
+    make_self_signed_key(folder / "key.p12", "Ada Byrne", "", "secret")
+    made = {"dataset": write_dataset(folder / "set", 2, 1), "views": write_views(folder / "views", (-30, 30))}
+    return {"mugshot": sample_images[0], "probe": sample_images[1], "key": folder / "key.p12", **made}
+
+
+@pytest.fixture
+def words(inputs, compared_case, monkeypatch):
+    """Fills in a command's words. It runs in the folder of the case."""
+    monkeypatch.chdir(compared_case.parent)
+    monkeypatch.setenv("LINEAMENT_KEY_PASSPHRASE", "secret")
+    return lambda line: [word.format(**inputs, case=compared_case) for word in line.split()]
+
+
+def with_earlier_results(job):
+    for name in JOBS[job][1]:
+        Path(name).write_bytes(EARLIER)
+    return JOBS[job][0]
+
+
+def assert_nothing_lost(job):
+    assert all(Path(name).read_bytes() == EARLIER for name in JOBS[job][1])
+    assert not [*Path().rglob("*.part"), *Path().rglob("*.enrolment")]
+    assert all(check_case(case).passed for case in Path().glob("*.lineament"))
+
+
+def errors_in(printed):
+    return [line for line in printed.err.splitlines() if line[3:4] != "%"]
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_ctrl_c_at_every_stage_loses_nothing_and_a_repeat_finishes(job, words, monkeypatch, capsys):
+    stages = []
+
+    def interrupt_at_each_new_stage(fraction, activity):
+        if activity and activity not in stages:
+            stages.append(activity)
+            signal.raise_signal(signal.SIGTERM if len(stages) % 2 else signal.SIGINT)
+
+    @contextmanager
+    def progress(cancelled):
+        yield Progress(interrupt_at_each_new_stage, cancelled)
+
+    monkeypatch.setattr(cli, "terminal_progress", progress)
+    command, interruptions = words(with_earlier_results(job)), 0
+    while status := cli.main(command):
+        interruptions += 1
+        assert (status, *capsys.readouterr()) == (130, "", "lineament: interrupted.\n"), stages[-1]
+        assert_nothing_lost(job)
+    assert interruptions == len(stages) > 0
+    assert all(Path(name).read_bytes() != EARLIER for name in JOBS[job][1])
+    if job == "compare":
+        with Case.open(Path("new.lineament")) as resumed, Case.open(Path(words("{case}")[0])) as whole:
+            assert len(resumed.exhibits()) == 2
+            assert [made.result for made in resumed.comparisons()] == [whole.comparisons()[0].result]
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_a_full_disk_is_named_and_loses_nothing(job, words, capsys):
+    import resource
+
+    command, limits = words(with_earlier_results(job)), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000 if job in ("verify", "validate") else 20_000, limits[1]))
+    try:
+        status = cli.main(command)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    printed = capsys.readouterr()
+    [error] = errors_in(printed)
+    assert (status, printed.out) == (2, "")
+    assert re.match(r"lineament: \S+: (cannot be written: File too large|the disk failed or is full)", error)
+    assert_nothing_lost(job)
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "message"),
+    [
+        (ValueError("two\nlines"), 70, r"fault of its own \(ValueError.*, at test_command_faults.py:\d+\)"),
+        (MemoryError(), 2, "not enough memory"),
+    ],
+)
+def test_an_unexpected_fault_is_one_line_and_never_a_failed_verification(
+    words, monkeypatch, capsys, fault, status, message
+):
+    def fail(*_, **__):
+        raise fault
+
+    monkeypatch.setattr("lineament.report.verification.verify_file", fail)
+    assert cli.main(words("verify {case}")) == status
+    [error] = errors_in(capsys.readouterr())
+    assert re.search(message, error)
+
+
+@pytest.mark.parametrize("swallowed", [True, False])
+def test_ctrl_c_counts_even_if_a_library_swallows_or_renames_it(words, monkeypatch, swallowed):
+    def library(*_, progress, **__):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            if not swallowed:
+                raise ImportError("initialization failed") from None
+        progress.report(0.5, "Carrying on")
+
+    monkeypatch.setattr("lineament.report.verification.verify_file", library)
+    assert cli.main(words("verify {case}")) == 130
+
+
+def run_apart(*arguments, output=subprocess.PIPE, **environment):
+    command = [sys.executable, "-m", "lineament_app", *arguments]
+    return subprocess.run(command, stdout=output, stderr=subprocess.PIPE, env=os.environ | environment, text=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_result_that_cannot_be_printed_is_no_success(compared_case):
+    with Path("/dev/full").open("w") as full:
+        done = run_apart("verify", compared_case, output=full)
+    assert (done.returncode, done.stderr) == (2, "lineament: No space left on device.\n")
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(compared_case):
+    done = run_apart("verify", compared_case.rename(compared_case.with_stem("王")), PYTHONIOENCODING="cp1252")
+    assert done.returncode == 0 and "\\u738b.lineament: The case is intact" in done.stdout
+
+
+def test_the_figures_are_the_same_in_every_run_and_with_any_number_of_threads(sample_images):
+    names = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "PYTHONHASHSEED"
+    one, four = (run_apart("compare", *sample_images, "--json", **dict.fromkeys(names, count)) for count in "14")
+    assert json.loads(one.stdout) == json.loads(four.stdout)
+
+
+def test_no_command_shows_a_score_before_the_conclusion_that_a_laboratory_requires(words, compared_case, capsys):
+    save_laboratory(Laboratory(scores_need_conclusion=True))
+    assert cli.main(words("report {case} --out report.pdf")) == 2
+    assert "R1 with P1" in capsys.readouterr().err and not Path("report.pdf").exists()
+    assert cli.main(words("verify {case} --recompute")) == 0
+    assert "log10 LR" not in capsys.readouterr().out
+    with Case.open(compared_case) as case:
+        assert not case.scores_seen("C1")
+        case.record_findings(Findings("R1", "P1", "Ada Byrne", "examiner", level=0))
+    assert cli.main(words("report {case} --out report.pdf")) == 0
+
+
+OFFLINE = [
+    *(line for line, _ in JOBS.values()),
+    "verify {case} --report report.pdf",
+    "gallery identify {views} --gallery people",
+    "sample --no-window --out sample",
+    "models fetch",
+    "doctor",
+    "train calibration {dataset} --name Few --simulated-cameras --out few.json",
+]
+IN_TURN = """
+import json, sys
+from lineament_app.cli import main
+print(json.dumps([main(words) for words in json.loads(sys.argv[1])]))
+"""
+
+
+def network_attempts(commands):
+    """Their statuses, and what they or their children, in Python or not, tried to send. The kernel lets none out."""
+    if not shutil.which("strace"):
+        pytest.skip("needs strace")
+    calls = "connect,sendto,sendmsg,sendmmsg"
+    strace = ["strace", "-f", "--seccomp-bpf", "-o", "trace", f"--trace={calls}", f"--inject={calls}:error=ENETUNREACH"]
+    headless = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    command = [*strace, sys.executable, "-c", IN_TURN, json.dumps(commands)]
+    done = subprocess.run(command, capture_output=True, text=True, env=headless, check=True)
+    attempts = [line for line in Path("trace").read_text().splitlines() if "AF_INET" in line]
+    return json.loads(done.stdout.splitlines()[-1]), attempts
+
+
+def test_with_the_models_in_place_no_command_touches_the_network(words):
+    assert {line.split()[0] for line in OFFLINE} == set(cli.COMMANDS)
+    too_few_to_calibrate = 2
+    assert network_attempts(list(map(words, OFFLINE))) == ([0] * (len(OFFLINE) - 1) + [too_few_to_calibrate], [])
+
+
+def test_a_timestamp_asks_its_own_server_alone_and_without_a_network_signs_nothing(words):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        statuses, attempts = network_attempts([words(f"{JOBS['report'][0]} --timestamp http://127.0.0.1:{port}/")])
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    assert statuses == [2] and not Path("report.pdf").exists()
+    assert attempts and all(f"htons({port})" in attempt for attempt in attempts)
