@@ -99,6 +99,8 @@ def _judge(
 
     changes = _changes(pdf, signature, following) if status.intact else iter(["the signed bytes were changed"])
     not_intact = next(changes, None)
+    if stamp is None and str(signature.sig_object.get("/Reason")).endswith(TIMESTAMPED):
+        not_intact = not_intact or "the signature's timestamp was removed"
     holder, fingerprint = holder_of(certificate), certificate.sha256.hex()
     return Signature(
         signature.field_name, is_timestamp, holder, fingerprint, time, time_source, not_intact, not_valid, not_trusted
@@ -123,8 +125,6 @@ def _changes(pdf: bytes, signature: EmbeddedPdfSignature, following: EmbeddedPdf
     digits = envelope.dump().hex().encode().ljust(end - start - 2, b"0")
     if pdf[start + 1 : end - 1] not in (digits, digits.upper()) or not _is_regular(envelope):
         yield UNUSUAL_ENVELOPE
-    if str(signature.sig_object.get("/Reason")).endswith(TIMESTAMPED) and signature.attached_timestamp_data is None:
-        yield "the signature's timestamp was removed"
     maker = signature.sig_object.get("/Prop_Build", {}).get("/App", {})
     seal = seal_of(_certificates_in(envelope), signature.signer_info["signature_algorithm"])
     if maker.get("/Name") == f"/{SEALED_BY}" and maker.get("/REx") != seal:
