@@ -1,5 +1,7 @@
 """Fetches a pinned archive through pip, which honours a laboratory's mirror and proxy."""
 
+import os
+import re
 import subprocess
 import sys
 import time
@@ -12,6 +14,12 @@ from lineament.progress import Progress
 # Fixed tags give every machine the same file. Only data is taken from it.
 WHEEL_TAGS = ["--only-binary=:all:", "--platform=manylinux_2_28_x86_64", "--python-version=3.11"]
 POLL_S = 0.1
+CAUSES = {  # by pip's words. Its last line blames the package, whatever went wrong.
+    "No space left|File too large|quota exceeded": "the disk is full",
+    "DO NOT MATCH THE HASHES|incomplete|IncompleteRead|is invalid": "the file was cut short or changed on its way",
+    "CERTIFICATE_VERIFY_FAILED": "the package index's certificate is not trusted",
+    "connection broken|Max retries|timed out": "the package index cannot be reached, so check the network",
+}
 
 
 def download_archive(archive: Archive, folder: Path, progress: Progress) -> Path:
@@ -19,15 +27,11 @@ def download_archive(archive: Archive, folder: Path, progress: Progress) -> Path
     pinned, log, target = folder / "pinned.txt", folder / "pip.log", folder / "archive"
     pinned.write_text(f"{archive.requirement} --hash=sha256:{archive.sha256}\n", encoding="utf-8")
     command = [sys.executable, "-m", "pip", "download", "--no-deps", "--no-input", "--require-hashes"]
-    command += [
-        "--progress-bar=off",
-        "-r",
-        str(pinned),
-        "-d",
-        str(target),
-        *([] if archive.source_only else WHEEL_TAGS),
-    ]
-    with log.open("wb") as output, subprocess.Popen(command, stdout=output, stderr=output) as pip:
+    # Pip's cache would keep a damaged download, and fail every later try with it.
+    command += ["--no-cache-dir", "--disable-pip-version-check", "--progress-bar=off"]
+    command += ["-r", str(pinned), "-d", str(target), *([] if archive.source_only else WHEEL_TAGS)]
+    environment = os.environ | {"TMPDIR": str(folder)}  # so that a stopped pip leaves nothing elsewhere
+    with log.open("wb") as output, subprocess.Popen(command, stdout=output, stderr=output, env=environment) as pip:
         try:
             while pip.poll() is None:
                 progress.report(0.0, f"Downloading {archive.requirement}")
@@ -35,10 +39,12 @@ def download_archive(archive: Archive, folder: Path, progress: Progress) -> Path
         finally:
             pip.kill()
     if pip.returncode:
-        lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
-        cause = next((line for line in reversed(lines) if line.startswith("ERROR")), "pip failed")
-        raise LineamentError(
-            f"{archive.requirement}: could not be downloaded ({cause.removeprefix('ERROR: ')}). "
-            "Check the network, or run 'lineament models import FOLDER'."
-        )
+        cause = _cause(log.read_text(encoding="utf-8", errors="replace"))
+        advice = "Try again, or run 'lineament models import FOLDER'"
+        raise LineamentError(f"{archive.requirement}: could not be downloaded: {cause}. {advice}.")
     return next(target.iterdir())
+
+
+def _cause(log: str) -> str:
+    errors = re.findall("^ERROR: (.*)", log, re.MULTILINE) or ["pip failed"]
+    return next((cause for words, cause in CAUSES.items() if re.search(words, log)), errors[-1].rstrip("."))

@@ -4,6 +4,8 @@ import hashlib
 import os
 import tarfile
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import RLock
@@ -81,10 +83,16 @@ def _is_sound(model: Model) -> bool:
     return path in _verified
 
 
-def _scratch_folder() -> TemporaryDirectory[str]:
+@contextmanager
+def _scratch_folder() -> Iterator[str]:
     """Beside the models, so that a finished file moves into place in one step."""
-    (cache_folder() / "models").mkdir(parents=True, exist_ok=True)
-    return TemporaryDirectory(dir=cache_folder())
+    try:
+        (cache_folder() / "models").mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=cache_folder()) as scratch:
+            yield scratch
+    except OSError as error:
+        advice = "Free some space there, or name another folder in LINEAMENT_CACHE"
+        raise LineamentError(f"{cache_folder()}: the models cannot be saved: {error.strerror}. {advice}.") from error
 
 
 def _read_member(archive_file: Path, model: Model) -> bytes:
