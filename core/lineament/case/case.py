@@ -55,6 +55,7 @@ class Case(Journal):
         super().__init__(storage)
         self.photograph = lru_cache(4)(self._photograph)
         self._checked: set[str] = set()
+        self._groups: tuple[object, dict[str, list[Exhibit]]] = None, {}
 
     def close(self) -> None:
         super().close()
@@ -86,7 +87,14 @@ class Case(Journal):
 
     def photographs_of(self, label: str) -> list[Exhibit]:
         """All photographs of one reference, or frames of one probe, the main one first."""
-        return [exhibit for exhibit in self.exhibits() if exhibit.main == label]
+        state = len(self._logged(contents.EXHIBIT_ADDED)), len(self._logged(contents.EXHIBIT_WITHDRAWN))
+        known, groups = self._groups
+        if known != state:  # this is asked for each exhibit in turn
+            groups = {}
+            for exhibit in self.exhibits():
+                groups.setdefault(exhibit.main, []).append(exhibit)
+            self._groups = state, groups
+        return list(groups.get(label, ()))
 
     def add_exhibit(self, path: Path, role: Role, *, source: str = "", handler: str = "", main: str = "") -> Exhibit:
         """Refuses a file that cannot be decoded. With `main`, adds another photograph of that reference's person."""
@@ -147,9 +155,12 @@ class Case(Journal):
 
     def withdraw_exhibit(self, label: str, reason: str) -> None:
         """Sets aside an exhibit added by mistake. It stays in the file and the report, as do its comparisons."""
-        for exhibit in self.exhibits():
-            if label in (exhibit.label, exhibit.main, exhibit.origin and exhibit.origin.video):
-                self.log(contents.EXHIBIT_WITHDRAWN, reason, exhibit.label)
+        for exhibit in [] if self.withdrawal(label) else [self.exhibit(label), *self.resting_on(label)]:
+            self.log(contents.EXHIBIT_WITHDRAWN, reason, exhibit.label)
+
+    def resting_on(self, label: str) -> list[Exhibit]:
+        """A reference's other photographs, a probe's other frames, or the frames taken from a recording."""
+        return [e for e in self.exhibits() if e.label != label and label in (e.main, e.origin and e.origin.video)]
 
     def withdrawal(self, label: str) -> Entry | None:
         return self.latest(contents.EXHIBIT_WITHDRAWN, label)
@@ -243,7 +254,9 @@ class Case(Journal):
     def head_entries(self, face_entries: Sequence[int], models: Mapping[str, str] | None = None) -> dict[str, int]:
         """By method, the latest heads fitted to these faces; with `models`, only by them and this version."""
         found = {}
-        for entry in self._logged(contents.HEAD_RECONSTRUCTED):
+        for entry in self._logged(
+            contents.HEAD_RECONSTRUCTED, self.entry(face_entries[0]).subject if face_entries else ""
+        ):
             stored = json.loads(self._bodies[entry.number])
             same_system = models is None or (models, __version__) == (stored["models"], entry.software)
             if same_system and stored["face_entries"] == list(face_entries):
@@ -324,9 +337,8 @@ class Case(Journal):
     # The examiner's findings
 
     def findings(self, reference: str, probe: str, role: str = "examiner") -> Findings | None:
-        return next(
-            (f for f in self.all_findings() if (f.reference, f.probe, f.role) == (reference, probe, role)), None
-        )
+        entries = reversed(self._logged(contents.FINDINGS_RECORDED, f"{reference}/{probe}"))
+        return next((f for f in (self._record(Findings, entry.number) for entry in entries) if f.role == role), None)
 
     def all_findings(self) -> list[Findings]:
         """The latest worksheet of the examiner, and of the verifier, for each pair."""

@@ -1,7 +1,6 @@
 """An open case file: its log, and the record of each entry."""
 
 import json
-from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,7 +9,7 @@ import msgspec
 from lineament.case import contents
 from lineament.case.audit import ChainHead, Entry
 from lineament.case.codec import Blobs, Value, decode, encode
-from lineament.case.contents import Details, StoredHead
+from lineament.case.contents import Details, Exhibit, StoredHead
 from lineament.case.integrity import log_faults
 from lineament.case.storage import Damaged, Storage
 from lineament.case.worksheet import Findings
@@ -33,7 +32,7 @@ class Journal:
         self._index: dict[tuple[str, str | None], list[Entry]] = {}
         for entry in self._entries:
             self._note(entry)
-        self._record: Any = cache(self._read)
+        self._records: dict[tuple[type, int], Any] = {}
 
     @classmethod
     def create(cls, path: Path) -> Self:
@@ -94,13 +93,15 @@ class Journal:
     def _append(self, action: str, subject: str, summary: str, record: Any = None, blobs: Blobs | None = None) -> Entry:
         blobs = blobs or {}
         body = "" if record is None else encode(record, blobs)
-        if body and not isinstance(record, StoredHead):  # store nothing that could not be read again
-            decode(type(record), body, blobs.__getitem__)
+        # Nothing is stored that could not be read again.
+        read = decode(type(record), body, blobs.__getitem__) if body and not isinstance(record, StoredHead) else None
         examiner = record.examiner if isinstance(record, Details | Findings) else ""
         with self._storage.lock:
             actor, least_format = examiner or self.details.examiner, getattr(record, "least_format", 1)
             entry = self._storage.append(actor, action, subject, summary, body, blobs, least_format)
             self._bodies[entry.number] = body
+            if read is not None and not isinstance(read, Exhibit):  # a capture's frames are too large to keep
+                self._records[type(read), entry.number] = read
             self._entries.append(entry)
             self._note(entry)
         return entry
@@ -111,6 +112,11 @@ class Journal:
 
     def _logged(self, action: str, subject: str | None = None) -> list[Entry]:
         return list(self._index.get((action, subject), ()))
+
+    def _record(self, kind: type[Value], entry: int) -> Value:
+        if (kind, entry) not in self._records:
+            self._records.setdefault((kind, entry), self._read(kind, entry))
+        return self._records[kind, entry]
 
     def _read(self, kind: type[Value], entry: int) -> Value:
         try:
