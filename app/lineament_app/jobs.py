@@ -31,6 +31,8 @@ class Lane(Enum):
     VALIDATION = auto()
     RENDER = auto()
     PREVIEW = auto()  # pictures that follow a slider
+    FRAMES = auto()  # of the recording on show
+    SEARCH = auto()  # through a recording, which can take an hour
     LEARNING = auto()  # belongs to no case
 
 
@@ -113,6 +115,11 @@ class Jobs(QObject):
         for job in self.running:
             if job.lane in lanes and job.lane is not Lane.SAVE:
                 job.cancelled.set()
+
+    def finish(self, lane: Lane) -> None:
+        """Waits for the jobs on this lane. Only for quitting."""
+        if not self.closed:
+            self._threads[lane].submit(lambda: None).result()
 
     def close(self) -> None:
         """Cancels the work, lets pending saves finish, and joins every thread."""

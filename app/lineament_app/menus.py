@@ -17,6 +17,8 @@ from lineament_app.jobs import Lane
 from lineament_app.sample import sample_path
 from lineament_app.workbench import Workbench
 
+PAGE_KEYS = (*(f"Ctrl+{digit}" for digit in "1234567890"), "Ctrl+L")  # in the rail's order, which ends with Learn
+
 
 class Menus:
     def __init__(
@@ -43,8 +45,8 @@ class Menus:
         self._needing_case = close, calibration
 
         menu = bar.addMenu("&View")
-        for number, title in enumerate(pages, 1):
-            _add(menu, title, partial(bench.page_wanted.emit, title), f"Ctrl+{number}")
+        for title, keys in zip(pages, PAGE_KEYS, strict=False):
+            _add(menu, title, partial(bench.page_wanted.emit, title), keys)
         menu.addSeparator()
         self.dark = _add(menu, "&Dark theme", lambda: set_dark(not bench.preferences.dark))
         self.dark.setCheckable(True)

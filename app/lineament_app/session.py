@@ -11,7 +11,7 @@ import msgspec
 from lineament.arrays import Rgb
 from lineament.case.case import Case
 from lineament.case.contents import Comparison, Details, Exhibit, Role
-from lineament.case.worksheet import Findings
+from lineament.case.worksheet import FOR_VIEWING, IMAGE_ADJUSTED, Findings
 from lineament.errors import LineamentError
 from lineament.evidence.photograph import Photograph
 from lineament.face.face import Face, Portrait
@@ -20,9 +20,11 @@ from lineament.progress import Progress
 from lineament.reconstruction.result import Reconstruction
 from lineament.rgbd.capture import Capture
 from lineament.validation.summary import ValidationSummary
+from lineament.video.reading import Reading
 from lineament_app.adjustments import Adjustment
 
 NEW_PERSON, PERSON_EACH = "one", "each"  # whom new reference photographs show, unless a reference's label says
+CHOICES: dict[Role, str] = {"reference": "photograph", "probe": "probe", "video": "video"}  # fields of `View`
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class View:
     """What is chosen in the window. An empty label means the first exhibit, or the pair's current comparison."""
 
     photograph: str = ""  # of a reference
-    probe: str = ""
+    probe: str = ""  # or one of its frames
+    video: str = ""
     comparison: str = ""
     role: Literal["examiner", "verifier"] = "examiner"
     verifier: str = ""
@@ -41,12 +44,16 @@ class Session:
         self.case = case
         self.view = self._remembered("view", View, View())
         self.adjustments = self._remembered("adjustments", dict[str, Adjustment], {})  # by exhibit
+        self.set_aside = self._remembered("adjustments set aside", dict[str, Adjustment], {})  # the other examiner's
         self.is_sample = self._remembered("sample", bool, False)
         self.details: Details = case.details
         self.candidates: dict[str, list[Face]] = {}  # by exhibit, while a choice among its faces is open
         self.undoable: list[tuple[str, Callable[[], object]]] = []
         self._drafts: dict[tuple[str, str, str], Findings] = {}  # as typed; they reach the case a moment later
         self._loaded: dict[tuple[str, object], Any] = {}
+        case.comparisons(), case.findings_history()  # read now, on a worker, what the pages will ask for
+        for exhibit in case.exhibits():
+            case.chosen_face(exhibit.label)
 
     def close(self) -> None:
         self.case.close()
@@ -56,7 +63,7 @@ class Session:
 
     def exhibit(self, role: Role) -> Exhibit | None:
         exhibits = self.case.exhibits(role)
-        label = self.view.probe if role == "probe" else self.view.photograph
+        label = getattr(self.view, CHOICES[role])
         return next((exhibit for exhibit in exhibits if exhibit.label == label), exhibits[0] if exhibits else None)
 
     @property
@@ -65,7 +72,7 @@ class Session:
 
     @property
     def probe(self) -> str:
-        return exhibit.label if (exhibit := self.exhibit("probe")) else ""
+        return exhibit.main if (exhibit := self.exhibit("probe")) else ""
 
     def face(self, label: str) -> Face | None:
         return chosen.face if (chosen := self.case.chosen_face(label)) else None
@@ -89,8 +96,13 @@ class Session:
         return next(picked, None) or self.current_comparison
 
     def pairs_to_compare(self) -> list[tuple[str, str]]:
-        pairs = ((r.label, p.label) for r in self.case.references() for p in self.case.exhibits("probe"))
-        return [pair for pair in pairs if all(map(self.is_ready, pair)) and not self.case.current_comparison(*pair)]
+        references, probes = (
+            [(exhibit.label, faces) for exhibit in exhibits if (faces := self.case.face_entries(exhibit.label))]
+            for exhibits in (self.case.references(), self.case.probes())
+        )
+        calibration, made = self.case.calibration, self.case.comparisons()
+        done = {(c.reference_face_entries, c.probe_face_entries) for c in made if c.calibration == calibration}
+        return [(r, p) for r, known in references for p, questioned in probes if (known, questioned) not in done]
 
     def choose(self, **changes: Any) -> None:
         self.view = replace(self.view, **{"comparison": "", **changes})
@@ -103,7 +115,10 @@ class Session:
     def pixels(self, label: str) -> Rgb | None:
         return photograph.pixels if (photograph := self._loaded.get(("photograph", label))) else None
 
-    def portrait(self, label: str) -> Portrait | None:
+    @property
+    def probe_portrait(self) -> Portrait | None:
+        """Of the frame that is chosen, where the probe has several."""
+        label = exhibit.label if (exhibit := self.exhibit("probe")) else ""
         photograph, face = self._loaded.get(("photograph", label)), self.face(label)
         return Portrait(photograph, face) if photograph and face else None
 
@@ -148,6 +163,9 @@ class Session:
         examiner = self.view.verifier if key[2] == "verifier" else ""
         return self._drafts.get(key) or self.case.findings(*key) or Findings(*key[:2], examiner, key[2])
 
+    def adjustment(self, label: str) -> Adjustment:
+        return self.adjustments.get(label, Adjustment())
+
     def draft(self, findings: Findings) -> None:
         self._drafts[findings.reference, findings.probe, findings.role] = findings
 
@@ -167,15 +185,19 @@ class Session:
         self, paths: Sequence[Path], role: Role, source: str, handler: str, person: str, progress: Progress
     ) -> tuple[list[Exhibit], list[str]]:
         """Returns the exhibits added and why any file was refused. One bad file does not stop the others."""
+        from lineament.case.footage import add_recording
         from lineament.case.poses import add_further_poses
-        from lineament.evidence.images import read_photograph
+        from lineament.evidence.images import is_recording, read_photograph
 
         progress = _with_models(progress)
-        found, refusals = [], []
+        found, recordings, refusals, role = [], [], [], "probe" if role == "video" else role
         for done, path in enumerate(paths):
             part = progress.part(done / len(paths), (done + 1) / len(paths))
             try:
-                found.append((path, _faces_in(read_photograph(path), role, part)))
+                if role == "probe" and is_recording(path):
+                    recordings.append(add_recording(self.case, path, source, handler, part))
+                else:
+                    found.append((path, _faces_in(read_photograph(path), role, part)))
             except LineamentError as error:
                 refusals.append(str(error))
             part.report(1, "")  # passes a cancellation on
@@ -191,10 +213,15 @@ class Session:
                 self.candidates[added[-1].label] = faces
             if role == "reference":
                 add_further_poses(self.case, added[-1].label)
-        return added, refusals
+        return recordings + added, refusals
 
     def find_faces(self, exhibit: Exhibit, progress: Progress) -> list[Face]:
         return _faces_in(self.case.photograph(exhibit.label), exhibit.role, _with_models(progress))
+
+    def search(self, label: str, reading: Reading | None, progress: Progress) -> None:
+        from lineament.case.footage import search_recording
+
+        search_recording(self.case, label, reading, _with_models(progress))
 
     def reconstruct(self, reference: str, progress: Progress, on_head: Callable[[], object]) -> None:
         from lineament.case.computing import reconstruct_reference
@@ -211,8 +238,9 @@ class Session:
             compare_exhibits(self.case, *pair, part, lambda _: on_head())
 
     def record_adjustment(self, label: str, adjustment: Adjustment) -> None:
-        self.case.log("image adjusted", f"For viewing only: {adjustment}", label)
         self.case.set_view_state("adjustments", msgspec.to_builtins(self.adjustments))
+        self.case.set_view_state("adjustments set aside", msgspec.to_builtins(self.set_aside))
+        self.case.log(IMAGE_ADJUSTED, f"{FOR_VIEWING}{adjustment}", label)
 
     def _remembered(self, name: str, kind: Any, default: Any) -> Any:
         with suppress(ValueError):  # view state is not evidence: what cannot be read is forgotten

@@ -132,6 +132,6 @@ def _icon(name: str, colour: str, disabled_colour: str, gap: float) -> QIcon:
 def _set_up_application() -> None:
     for path in [*THEME.glob("fonts/*.otf"), *RESOURCES.glob("fonts/*.ttf")]:
         QFontDatabase.addApplicationFont(str(path))
-    QIcon.setThemeSearchPaths([])  # searching a desktop's icon theme holds up the first file dialog by 0.1 s
+    QIcon.setThemeSearchPaths([str(THEME)])  # searching the desktop's icons holds up the first file dialog by 0.2 s
     QApplication.setStyle("Fusion")
     QApplication.setFont(font())

@@ -5,7 +5,9 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
 from lineament_app.dialogs.settings import SettingsDialog
-from lineament_app.menus import Menus
+from lineament_app.dialogs.unsaved import UnsavedDialog
+from lineament_app.jobs import Lane
+from lineament_app.menus import PAGE_KEYS, Menus
 from lineament_app.pages.audit import AuditPage
 from lineament_app.pages.capture.page import CapturePage
 from lineament_app.pages.evidence import EvidencePage
@@ -17,8 +19,10 @@ from lineament_app.pages.report import ReportPage
 from lineament_app.pages.scores import ScoresPage
 from lineament_app.pages.start import StartPage
 from lineament_app.pages.validation import ValidationPage
+from lineament_app.pages.video.page import VideoPage
 from lineament_app.theme import apply_theme, icon
 from lineament_app.widgets.activity import Activity
+from lineament_app.widgets.controls import tip
 from lineament_app.widgets.fields import commit_edits
 from lineament_app.widgets.layout import column, panel, row
 from lineament_app.widgets.notices import Notice
@@ -27,11 +31,12 @@ from lineament_app.workbench import Workbench
 
 GROUPS: dict[str, tuple[type[Page], ...]] = {
     "": (StartPage,),
-    "Case": (EvidencePage, ReconstructionsPage, ExaminationPage, ScoresPage, ReportPage, AuditPage),
+    "Case": (EvidencePage, VideoPage, ReconstructionsPage, ExaminationPage, ScoresPage, ReportPage, AuditPage),
     "Laboratory": (CapturePage, ValidationPage),
     "Training": (LearnPage,),
 }
 PAGES = {page.title: page for group in GROUPS.values() for page in group}
+NO_CASE, KEPT = "No case is open", "They are kept, and are saved as soon as that is put right."
 
 
 class Window(QMainWindow):
@@ -39,6 +44,7 @@ class Window(QMainWindow):
         super().__init__()
         self.bench = Workbench()
         self.pages: dict[str, Page] = {}
+        self._losing_changes = False
         self.menus = Menus(self, self.bench, list(PAGES), self.set_dark)
         self._build(StartPage.title)
         self.bench.changed.connect(self._refresh)
@@ -70,6 +76,13 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.bench.jobs.closed:
+            commit_edits()
+            self.bench.saving.retry()
+            self.bench.jobs.finish(Lane.SAVE)
+            if self.bench.saving.fault and not self._losing_changes:
+                UnsavedDialog(self, self.bench, self._quit_anyway)
+                event.ignore()
+                return
             self.bench.prefer(geometry=bytes(self.saveGeometry().data()))
             for dialog in self.findChildren(QDialog):
                 dialog.done(0)
@@ -78,6 +91,10 @@ class Window(QMainWindow):
                 page.release()
             self.bench.close()
         event.accept()
+
+    def _quit_anyway(self) -> None:
+        self._losing_changes = True
+        self.close()
 
     def _build(self, title: str) -> None:
         commit_edits()
@@ -89,9 +106,12 @@ class Window(QMainWindow):
         self.setWindowIcon(icon("lineament"))
         groups = {heading: {page.title: page.icon for page in pages} for heading, pages in GROUPS.items()}
         self.rail = Rail(groups, self.show_page, lambda: SettingsDialog(self, self.bench))
+        for (name, entry), keys in zip(self.rail.buttons.items(), PAGE_KEYS, strict=False):
+            entry.setToolTip(tip(f"{name}  ({keys})"))
         self.banner, self.activity = Notice(closable=True), Activity(self.bench.jobs)
+        self.unsaved = Notice()
         self.pages, self._stack = {}, QStackedWidget()
-        content = column(self.banner, (self._stack, 1), spacing=10)
+        content = column(self.unsaved, self.banner, (self._stack, 1), spacing=10)
         content.setContentsMargins(20, 14, 20, 14)
         self.setCentralWidget(panel(row(self.rail, (column((content, 1), self.activity, spacing=0), 1), spacing=0)))
         self._stack.setFocus()
@@ -109,6 +129,8 @@ class Window(QMainWindow):
     def _refresh(self) -> None:
         case = self.bench.session.case if self.bench.session else None
         self.setWindowTitle(f"{case.path.name} - Lineament".replace("[*]", "[*][*]") if case else "Lineament")
-        self.activity.set_idle_text(f"Saved as you work in {case.path.absolute()}" if case else "No case is open")
+        fault, where = self.bench.saving.fault, f"Saved as you work in {case.path.absolute()}" if case else NO_CASE
+        self.activity.set_idle_text("Not saved" if fault else where)
+        self.unsaved.say(f"Your latest changes are not saved. {fault} {KEPT}" if fault else "", "error")
         self.menus.refresh()
         self.page.refresh()

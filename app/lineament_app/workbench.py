@@ -9,19 +9,21 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from lineament.case.case import Case
-from lineament.case.contents import ChosenFace, Comparison, Details, Exhibit, Role
+from lineament.case.contents import VIDEO_SEARCHED, ChosenFace, Comparison, Details, Exhibit, Role
 from lineament.case.worksheet import Findings
 from lineament.face.face import Face
 from lineament.progress import Progress
 from lineament.report.laboratory import Laboratory, load_laboratory
 from lineament.rgbd.capture import Capture
 from lineament.validation.summary import ValidationSummary
+from lineament.video.reading import Reading
 from lineament_app.adjustments import Adjustment
-from lineament_app.jobs import Jobs, Lane
+from lineament_app.jobs import Job, Jobs, Lane
 from lineament_app.preferences import MOST_RECENT, load_preferences, save_preferences
 from lineament_app.rendering import Rendering
 from lineament_app.sample import sample_case
-from lineament_app.session import Session
+from lineament_app.saving import Saving
+from lineament_app.session import CHOICES, Session
 from lineament_app.widgets.fields import commit_edits
 
 Result = TypeVar("Result")
@@ -36,12 +38,15 @@ class Workbench(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.jobs = Jobs()
-        self.rendering = Rendering(self.jobs)
+        self.rendering, self.saving = Rendering(self.jobs), Saving(self.jobs)
+        self.saving.changed.connect(self.reload)
+        self.rendering.changed.connect(self.changed)
         self.preferences, self.laboratory = load_preferences(), Laboratory()
         self.session: Session | None = None
         self.validation: ValidationSummary | None = None  # the latest run's, for the Validation page
         self.capture: Capture | None = None  # the Capture page's latest, which outlives that page and the case
         self.capture_source = ""
+        self._searches: dict[str, Job] = {}
         self._cases: list[Case] = []  # every one that a worker opened, so that none is left open at the end
         self.jobs.changed.connect(self.reload)
         self.jobs.failed.connect(lambda message: self.said.emit(message, "error"))
@@ -67,10 +72,13 @@ class Workbench(QObject):
             self.reload()
 
         commit_edits()
+        self.saving.retry()
         self.jobs.start(lane, work, finish, **options)
 
     def save(self, write: Callable[[], object]) -> None:
-        self.run(Lane.SAVE, lambda _: write())
+        """For a change to the open case. If the disk refuses it, it is kept and tried again."""
+        commit_edits()
+        self.saving.save(self.session, write)
 
     def export(self, write: Callable[[Progress], object], what: str, path: Path) -> None:
         message = f"Exported {what} to {path}"
@@ -84,12 +92,12 @@ class Workbench(QObject):
     def prefer(self, **changes: Any) -> None:
         if (preferences := replace(self.preferences, **changes)) != self.preferences:
             self.preferences = preferences
-            self.save(lambda: save_preferences(preferences))
+            self.run(Lane.SAVE, lambda _: save_preferences(preferences))
 
     def close(self) -> None:
         commit_edits()
+        self.rendering.close()  # first, so that a renderer that hangs cannot hold up its worker
         self.jobs.close()
-        self.rendering.close()
         for case in self._cases:
             case.close()
 
@@ -122,8 +130,9 @@ class Workbench(QObject):
     def adopt(self, session: Session | None) -> None:
         commit_edits()
         if self.session:
-            self.jobs.cancel(Lane.LOAD, Lane.CASEWORK, Lane.DOCUMENTS)
+            self.jobs.cancel(Lane.LOAD, Lane.CASEWORK, Lane.DOCUMENTS, Lane.FRAMES, Lane.SEARCH)
             self.save(self.session.close)
+            self.save(partial(self._cases.remove, self.session.case))
         self.session = session
         if session:
             path = str(session.case.path.absolute())
@@ -147,17 +156,22 @@ class Workbench(QObject):
         self.reload()
 
     def show_exhibit(self, exhibit: Exhibit) -> None:
-        self.choose(**{"probe" if exhibit.role == "probe" else "photograph": exhibit.label})
+        self.choose(**{CHOICES[exhibit.role]: exhibit.label})
 
     def add_exhibits(self, paths: Sequence[Path], role: Role, source: str, handler: str, person: str) -> None:
         def show(outcome: tuple[list[Exhibit], list[str]]) -> None:
             added, refusals = outcome
             if added and session is self.session:
                 self.show_exhibit(added[0])
+                if role == "video" or added[0].role == "video":
+                    self.page_wanted.emit("Video" if added[0].role == "video" else "Evidence")
+                for video in added:
+                    if video.role == "video" and not session.case.latest(VIDEO_SEARCHED, video.label):
+                        self.search_recording(video.label)
             more = f" ({len(refusals) - 3} more files were refused.)" if len(refusals) > 3 else ""
             self.said.emit(f"Not added. {' '.join(refusals[:3])}{more}" if refusals else "", "error")
 
-        session, title = self.open_session, f"Adding {paths[0].name if len(paths) == 1 else f'{len(paths)} images'}"
+        session, title = self.open_session, f"Adding {paths[0].name if len(paths) == 1 else f'{len(paths)} files'}"
         self.run(
             Lane.CASEWORK, lambda p: session.add_exhibits(paths, role, source, handler, person, p), show, title=title
         )
@@ -180,6 +194,19 @@ class Workbench(QObject):
         self.save(lambda: session.case.choose_face(label, chosen.face, chosen.number, chosen.faces_found))
 
     # Computing
+
+    @property
+    def searching(self) -> list[str]:
+        """The recordings that are being searched, or waiting for it."""
+        return [
+            label for label, job in self._searches.items() if job in self.jobs.running and not job.cancelled.is_set()
+        ]
+
+    def search_recording(self, label: str, reading: Reading | None = None) -> None:
+        if label not in self.searching:
+            work, title = partial(self.open_session.search, label, reading), f"Searching {label}"
+            self._searches[label] = self.jobs.start(Lane.SEARCH, work, title=title)
+            self.changed.emit()
 
     def reconstruct(self) -> None:
         session, reference = self.open_session, self.open_session.reference
@@ -229,11 +256,15 @@ class Workbench(QObject):
         pair = f"{session.reference}/{session.probe}"
         session.undoable.clear()  # one examiner cannot undo the other's work
         self.save(lambda: session.case.log(action, summary, pair))
+        if bool(name) != (session.view.role == "verifier"):  # nor see how the other had set the images
+            theirs, session.set_aside = session.set_aside, session.adjustments
+            for label in theirs.keys() | session.adjustments.keys():
+                self.adjust(label, theirs.get(label, Adjustment()), undoable=False)
         self.choose(role="verifier" if name else "examiner", verifier=name)
 
     def adjust(self, label: str, adjustment: Adjustment, undoable: bool = True) -> None:
         session = self.open_session
-        if (before := session.adjustments.get(label, Adjustment())) != adjustment:
+        if (before := session.adjustment(label)) != adjustment:
             if undoable:
                 session.undoable.append(("image adjustment", lambda: self.adjust(label, before, undoable=False)))
             session.adjustments = {**session.adjustments, label: adjustment}

@@ -1,8 +1,15 @@
+import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from pypdfium2 import PdfDocument
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 
+from lineament.case.case import Case
+from lineament.report.export import draft_pdf
 from lineament.report.laboratory import load_laboratory
 from lineament_app.adjustments import Adjustment
+from lineament_app.theme import STAGE
+from lineament_app.widgets.image_view import rectangle
+from lineament_app.widgets.mark_view import MarkView
 
 
 def conclude(user, nose, conclusion):
@@ -49,7 +56,6 @@ def test_notes_and_marks_go_to_their_own_component(examiner):
 def test_the_views_are_linked(examiner):
     page = examiner.go("Examination")
     examiner.click(page.worksheet.fitness.buttons["fit"])
-    examiner.click(page.show_head)
     examiner.drag(page.views["probe"], QPoint(50, 50), QPoint(90, 70))
     examiner.qtbot.keyClicks(page.head_view, "+")
     assert page.head_view.pixels is not None
@@ -61,7 +67,7 @@ def test_an_adjustment_is_logged_can_be_undone_and_leaves_the_evidence(examiner)
     page = examiner.go("Examination")
     before = page.views["probe"].pixels.copy()
     for _ in range(3):
-        examiner.qtbot.keyClick(page.adjuster.contrast, Qt.Key.Key_Right)
+        examiner.qtbot.keyClick(page.adjuster.sliders["contrast"], Qt.Key.Key_Right)
     examiner.until(lambda: examiner.logged("image adjusted"))
     assert page.views["probe"].adjustment == Adjustment(contrast=15)
     page.views["probe"].repaint()
@@ -107,3 +113,107 @@ def test_a_second_examiner_works_blind_and_disagreements_show(examiner):
     assert "Nose" in sheet.agreement.text
     assert examiner.case.findings("R1", "P1", "verifier").examiner == "Mary Somerville"
     assert examiner.case.findings("R1", "P1").level == 1
+
+
+def comparing(user):
+    page = user.go("Examination")
+    user.click(page.worksheet.fitness.buttons["fit"])
+    user.click(page.worksheet.next)
+    return page
+
+
+def colour_at(view, place_px):
+    return view.grab().toImage().pixelColor(view.to_widget.map(QPointF(*place_px)).toPoint()).name()
+
+
+@pytest.mark.parametrize("rotation_deg", [0, 30, -90, 180])
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_a_mark_holds_the_same_pixels_however_the_image_is_shown(qtbot, rotation_deg, mirrored):
+    view, boxes, pixels = MarkView("Test"), [], np.zeros((100, 140, 3), np.uint8)
+    pixels[30:41, 80:96] = 255, 0, 0
+    qtbot.addWidget(view)
+    view.resize(400, 400)
+    view.show_image(pixels)
+    view.adjustment = Adjustment(rotation_deg=rotation_deg, mirrored=mirrored, crop_px=(50, 20, 110, 80))
+    view.pan_by(QPointF(15, -10))
+    assert [colour_at(view, at) for at in ((88, 35), (60, 35), (40, 35))] == ["#ff0000", "#000000", STAGE.lower()]
+    view.set_drawing(True)
+    view.drawn.connect(boxes.append)
+    start, end = (view.to_widget.map(QPointF(*corner)).toPoint() for corner in ((80, 30), (95, 40)))
+    qtbot.mousePress(view, Qt.MouseButton.LeftButton, pos=start)
+    qtbot.mouseMove(view, end)
+    qtbot.mouseRelease(view, Qt.MouseButton.LeftButton, pos=end)
+    assert boxes == [pytest.approx((80, 30, 95, 40), abs=0.4)]
+    view.adjustment = Adjustment(rotation_deg=90, mirrored=mirrored)
+    shown = view.to_widget.map(QPointF(90, 50)) - view.to_widget.map(QPointF(80, 50))
+    assert shown.y() * (-1 if mirrored else 1) > 0  # clockwise: what pointed right now points down
+
+
+def test_levels_stretch_the_tones_between_them():
+    ramp = np.repeat(np.arange(256, dtype=np.uint8), 3).reshape(1, 256, 3)
+    assert Adjustment(black=50, white=101).toned(ramp)[0, [0, 50, 60, 101, 255], 0].tolist() == [0, 0, 50, 255, 255]
+    assert Adjustment(midtones=100).toned(ramp)[0, [0, 32, 255], 0].tolist() == [0, 128, 255]
+    assert (Adjustment(mirrored=True, rotation_deg=9, crop_px=(1, 0, 5, 1)).toned(ramp) == ramp).all()
+
+
+def test_the_report_states_the_adjustments_under_which_each_examiner_worked(examiner, compared_case):
+    page = comparing(examiner)
+    examiner.press(page.adjuster.sliders["rotation_deg"], "PgUp", "Right")
+    examiner.click(page.adjusted.buttons["reference"])  # before the pause ends: the turn is still the probe's
+    examiner.click(page.adjuster.mirror, QPoint(8, 12))
+    examiner.click(page.adjuster.crop)
+    examiner.drag(page.views["reference"], QPoint(60, 120), QPoint(180, 300))
+    mine = examiner.bench.session.adjustments
+    assert mine["P1"] == Adjustment(rotation_deg=91) and mine["R1"].mirrored and mine["R1"].crop_px
+    assert page.head_view.adjustment == mine["P1"] and not page.adjuster.crop.isChecked()
+    examiner.click(page.worksheet.outcomes["Nose"].buttons["similar"])
+
+    examiner.click(page.role)
+    examiner.fill(name="Mary Somerville")
+    assert {view.adjustment for view in page.views.values()} == {Adjustment()}
+    examiner.click(page.worksheet.fitness.buttons["fit"])
+    examiner.quit()
+    examiner.start()
+    examiner.open(compared_case)
+    examiner.click(examiner.go("Examination").role)
+    assert examiner.bench.session.adjustments == mine
+
+    text = " ".join(
+        " ".join(page.get_textpage().get_text_range() for page in PdfDocument(draft_pdf(examiner.case))).split()
+    )
+    first, second = text.split("Adjustments ")[1:3]
+    assert first.startswith(f"P1: no adjustment; then rotated 91° clockwise. R1: no adjustment; then {mine['R1']}.")
+    assert second.startswith("None was in effect")
+
+
+def test_adjustments_stored_by_the_first_release_still_load(user, compared_case):
+    with Case.open(compared_case) as case:
+        case.set_view_state("adjustments", {"P1": {"brightness": 10, "contrast": -5, "grey": True}})
+    user.open(compared_case)
+    assert user.go("Examination").views["probe"].adjustment == Adjustment(brightness=10, contrast=-5, grey=True)
+
+
+def test_the_keyboard_answers_and_marks(examiner):
+    page = comparing(examiner)
+    sheet, view = page.worksheet, page.views["probe"]
+    examiner.press(sheet.outcomes["Ears"].buttons["similar"], "Return", "Right")
+    assert examiner.case.findings("R1", "P1").observations["Ears"].outcome == "different"
+    examiner.press(sheet.mark, "Space")
+    assert view.hasFocus()
+    start_px = view.to_image(QRectF(view.rect()).center())
+    examiner.press(view, "Right", "Right", "Shift+Right", "Shift+Up", "Return", "Esc")
+    [mark] = examiner.case.findings("R1", "P1").observations["Ears"].marks
+    box = rectangle(mark.box_px)
+    sizes = np.multiply((box.center().x() - start_px.x(), box.width(), box.height()), view.scale)
+    assert sizes == pytest.approx((16, 72, 56), abs=1)
+    assert sheet.mark.hasFocus() and not sheet.mark.isChecked()
+
+
+def test_the_keyboard_moves_a_landmark_as_one_logged_change(examiner):
+    card = examiner.go("Evidence").reference
+    before = card.view.face.landmarks_px
+    examiner.press(card.landmarks, "Space")
+    examiner.press(card.view, "Left", "Esc", "Space", "Shift+Down", "Down", "Return")
+    after = examiner.case.chosen_face("R1").face
+    assert tuple(after.moved_landmarks) == (159,) and len(examiner.logged("face chosen")) == 3
+    assert (after.landmarks_px - before)[159] * card.view.scale == pytest.approx((0, 9), abs=0.1)

@@ -105,7 +105,9 @@ class User:
     def press(self, widget, *keys, wait=True):
         """Each of `keys` is written as in a menu: "Return", "Shift+Left"."""
         assert widget.isVisible() and widget.isEnabled()
+        widget.activateWindow()
         widget.setFocus()
+        self.until(widget.hasFocus)
         for key in keys:
             combination = QKeySequence(key)[0]
             QTest.keyClick(widget, combination.key(), combination.keyboardModifiers())

@@ -32,6 +32,7 @@ class Dialog(QDialog):
         self.action_button.setDefault(True)
         self.cancel_button = button("Cancel", self.reject)
         self._working = QProgressBar(maximum=0, textVisible=False)
+        self._working.setAccessibleName("Working")
         self._working.hide()
         self._job: Job | None = None
         self._replaceable: Path | None = None
@@ -90,6 +91,7 @@ class Dialog(QDialog):
 
     def _submit(self) -> None:
         commit_edits()
+        self.bench.saving.retry()
         self.notice.say("")
         try:
             self.submit()

@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from lineament.case.worksheet import Mark
+from PySide6.QtWidgets import QPushButton
+
+from lineament.case.worksheet import Box, Mark
 from lineament.head.camera import Camera, pose_of
 from lineament_app.adjustments import Adjustment
 from lineament_app.dialogs.verifier import VerifierDialog
@@ -13,8 +15,8 @@ from lineament_app.scene import Scene, Shot, Viewpoint, probe_camera
 from lineament_app.session import Session
 from lineament_app.theme import STAGE_CAUTION
 from lineament_app.widgets.adjuster import Adjuster
-from lineament_app.widgets.controls import Segments, button
-from lineament_app.widgets.image_view import Box, Framing, ImageView
+from lineament_app.widgets.controls import Choice, Segments, button
+from lineament_app.widgets.image_view import Framing, ImageView
 from lineament_app.widgets.layout import column, row
 from lineament_app.widgets.mark_view import MarkView
 from lineament_app.widgets.notices import EmptyState
@@ -35,24 +37,31 @@ class ExaminationPage(Page):
         self._rendered: tuple[object, ...] = ()
         for view in *self.views.values(), self.head_view:
             view.reframed.connect(self._frame)
-        for role, view in self.views.items():
-            view.marked.connect(partial(self._mark, role))
         self.worksheet, self.pair = Worksheet(bench), PairChooser(bench)
         self.worksheet.changed.connect(self.refresh)
+        self.frames = Choice(name="The probe's frame", characters=12)
+        self.frames.chosen.connect(lambda label: bench.choose(probe=label))
         self.adjusted = Segments({"probe": "Probe", "reference": "Reference"}, "The image to adjust")
         self.adjusted.chosen.connect(lambda _: self.refresh())
-        self.adjuster = Adjuster()
-        self.adjuster.moving.connect(self._preview_adjustment)
-        self.adjuster.settled.connect(lambda adjustment: bench.adjust(self._label(self.adjusted.value), adjustment))
-        self.show_head = button("3D", self.refresh, "box", hint="Also show the reconstruction at the probe's pose")
+        self.show_head = button("3D", self.refresh, "box", "quiet", "Show the reconstruction at the probe's pose")
         self.show_head.setCheckable(True)
-        self.role = button("", self._change_role, "user-round")
+        self.show_head.setChecked(True)
+        self.adjuster = Adjuster(self.adjusted, self.show_head)
+        self.adjuster.moving.connect(self._preview_adjustment)
+        self.adjuster.settled.connect(bench.adjust)
+        self._tools = self.worksheet.mark, self.adjuster.crop
+        for tool in self._tools:
+            tool.clicked.connect(partial(self._take_up, tool))
+        for role, view in self.views.items():
+            view.drawn.connect(partial(self._use_box, role))
+            view.abandoned.connect(self._put_down)
+        self.role = button("", self._change_role, "user-round", hint="Change whose worksheet is shown")
         to_evidence = button("Go to Evidence", lambda: bench.page_wanted.emit("Evidence"))
         missing = "Add a reference and a probe on the Evidence page, with a face chosen in each."
         self.empty = EmptyState("columns-2", "Nothing to examine yet", missing, to_evidence)
         views = row(*((view, 1) for view in (*self.views.values(), self.head_view)))
-        images = column((views, 1), row(self.adjusted, (self.adjuster, 1), self.show_head, spacing=12))
-        self.lay_out("", [self.pair, self.role], row((images, 1), self.worksheet, spacing=12), self.empty)
+        images = column((views, 1), self.adjuster)
+        self.lay_out("", [self.pair, self.frames, self.role], row((images, 1), self.worksheet, spacing=12), self.empty)
 
     def refresh(self) -> None:
         session = self.bench.session
@@ -60,22 +69,29 @@ class ExaminationPage(Page):
         ready = session is not None and session.can_compare
         self.display(self.body if ready else self.empty)
         self.role.setVisible(ready)
+        frames = session.case.photographs_of(session.probe) if session and ready else []
+        self.frames.offer({each.label: f"{each.label}  frame {each.origin.frame:,}" for each in frames if each.origin})
+        self.frames.setVisible(len(frames) > 1)
         second = session is not None and session.view.role == "verifier"
         self.subtitle.setText("Your own comparison. Adjustments are logged, and change neither evidence nor scores.")
         if not (session and ready):
             return
+        self.frames.select(self._label("probe"))
         if second:
             self.subtitle.setText(f"Verification by {session.findings().examiner}, on a worksheet of their own.")
         self.role.setText("Back to the first examiner" if second else "Second examiner…")
+        self.role.setAccessibleName(self.role.text())
         self.worksheet.refresh()
         analysed = session.findings().fitness is not None
         self.adjusted.buttons["reference"].setEnabled(analysed)
         if not analysed:
             self.adjusted.select("probe")
-        self.adjuster.show_adjustment(session.adjustments.get(self._label(self.adjusted.value), Adjustment()))
+        adjusted = self._label(self.adjusted.value)
+        self.adjuster.show_adjustment(adjusted, session.adjustment(adjusted))
         for role in self.views:
             self._show_photograph(session, role, hidden=role == "reference" and not analysed)
         self.show_head.setEnabled(analysed and bool(session.heads))
+        self.head_view.placeholder = self.bench.rendering.fault or "Drawing…"
         self.head_view.setVisible(self.show_head.isEnabled() and self.show_head.isChecked())
         if not self.head_view.isHidden():
             self._show_head(session)
@@ -88,7 +104,7 @@ class ExaminationPage(Page):
         view, label = self.views[role], self._label(role)
         face = session.face(label)
         if not self.adjuster.in_use:
-            view.adjustment = session.adjustments.get(label, Adjustment())
+            self._preview_adjustment(label, session.adjustment(label))
         view.caption = f"{role.capitalize()} {label}" + ", adjusted" * (view.adjustment != Adjustment())
         chosen = self.worksheet.component if self.worksheet.steps.value == 1 else ""
         view.marks = [
@@ -97,11 +113,11 @@ class ExaminationPage(Page):
             for mark in observation.marks
             if mark.exhibit == label
         ]
-        view.set_marking(self.worksheet.mark.isChecked())
+        view.set_drawing(any(tool.isChecked() for tool in self._tools))
         view.show_image(None if hidden else session.pixels(label), face.box_px if face else None)
 
     def _show_head(self, session: Session) -> None:
-        head, probe = list(session.heads.values())[-1], session.portrait(session.probe)
+        head, probe = list(session.heads.values())[-1], session.probe_portrait
         if probe is None or (head, probe.face) == self._rendered:
             return
         self._rendered = head, probe.face
@@ -121,12 +137,37 @@ class ExaminationPage(Page):
         for view in *self.views.values(), self.head_view:
             view.set_framing(framing)
 
-    def _mark(self, role: str, box_px: Box) -> None:
-        self.worksheet.add_mark(Mark(self._label(role), box_px))
+    def _take_up(self, tool: QPushButton, _: bool = False) -> None:
+        """From the keyboard, the focus goes on to the image."""
+        for other in self._tools:
+            other.setChecked(other is tool and tool.isChecked())
+        if tool.isChecked() and tool.hasFocus():
+            self.views[self.adjusted.value if tool is self.adjuster.crop else "probe"].setFocus()
+        self.refresh()
 
-    def _preview_adjustment(self, adjustment: Adjustment) -> None:
-        self.views[self.adjusted.value].adjustment = adjustment
-        self.views[self.adjusted.value].update()
+    def _put_down(self) -> None:
+        for tool in filter(QPushButton.isChecked, self._tools):
+            tool.setChecked(False)
+            if any(view.hasFocus() for view in self.views.values()):
+                tool.setFocus()
+        self.refresh()
+
+    def _use_box(self, role: str, box_px: Box) -> None:
+        if self.adjuster.crop.isChecked():
+            self.adjusted.select(role)
+            self._put_down()
+            self.adjuster.change(crop_px=box_px)
+        else:
+            self.worksheet.add_mark(Mark(self._label(role), box_px))
+
+    def _preview_adjustment(self, label: str, adjustment: Adjustment) -> None:
+        for role, view in self.views.items():
+            if label == self._label(role):
+                view.adjustment = adjustment
+                view.update()
+        probe = self.views["probe"].adjustment
+        self.head_view.adjustment = Adjustment(mirrored=probe.mirrored, rotation_deg=probe.rotation_deg)
+        self.head_view.update()
 
     def _change_role(self) -> None:
         if self.bench.open_session.view.role == "examiner":

@@ -56,10 +56,11 @@ class ReconstructionsPage(Page):
         if not (session and ready):
             return
         self._show_photographs(session)
-        heads = session.heads
+        heads, made = session.heads, session.head_entries
         for method in METHODS:
             view, head = self.grid.views[method], heads.get(method)
-            view.placeholder = "Working…" if working or method in session.head_entries else "Not made yet"
+            waiting = "Working…" if working or method in made else "Not made yet"
+            view.placeholder = (head and self.bench.rendering.fault) or waiting
             view.annotate(
                 *(f"Landmark misfit {head.landmark_error_mm:.1f} mm", head.poor_fit or "") if head else ("", "")
             )
@@ -68,7 +69,7 @@ class ReconstructionsPage(Page):
         for method, action in zip(METHODS, self.export.menu().actions(), strict=True):
             action.setEnabled(method in heads)
         self.export.setEnabled(bool(heads))
-        self.match.setEnabled(bool(heads) and session.portrait(session.probe) is not None)
+        self.match.setEnabled(bool(heads) and session.probe_portrait is not None)
         self.styles.buttons["disagreement"].setEnabled(len(heads) > 1)
         if self.styles.value == "disagreement" and len(heads) < 2:
             self.styles.select("textured")
@@ -94,7 +95,7 @@ class ReconstructionsPage(Page):
 
     def _match(self) -> None:
         session = self.bench.open_session
-        head, probe = next(iter(session.heads.values())), session.portrait(session.probe)
+        head, probe = next(iter(session.heads.values())), session.probe_portrait
         assert probe
         self.bench.jobs.start(Lane.RENDER, lambda _: probe_camera(head, probe), self.grid.look_as_probe, owner=self)
 

@@ -20,7 +20,7 @@ OUTCOMES = {"similar": "Similar", "different": "Different", "not visible": "Not 
 
 
 class Worksheet(QFrame):
-    changed = Signal()  # the step, the component or the marking tool
+    changed = Signal()  # the step or the component
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
@@ -116,8 +116,8 @@ class Worksheet(QFrame):
         self.note = SavedText(
             "Note", lambda text: self._observe(self.component, note=text), 3, "What you see, and where."
         )
-        hint = "Drag a box on either photograph"
-        self.mark = button("Mark a region", self.changed.emit, "square-dashed-mouse-pointer", "quiet", hint)
+        hint = "Draw a box on either photograph, with the pointer or the keys"
+        self.mark = button("Mark a region", lambda: None, "square-dashed-mouse-pointer", "quiet", hint)
         self.mark.setCheckable(True)
         self.unmark = button("Clear marks", lambda: self._observe(self.component, marks=()), role="quiet")
         tools = row(self._note_title, STRETCH, self.mark, self.unmark, spacing=2)

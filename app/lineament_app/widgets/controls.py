@@ -37,7 +37,7 @@ def tip(text: str) -> str:
 
 class _Button(QPushButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Left to Qt, Enter on Cancel would press a dialog's main button, and an arrow would change a choice unheard."""
+        """Left to Qt, Enter on Cancel would press a dialog's main button, and an arrow would choose in silence."""
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
             return

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 from weakref import WeakSet
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -13,13 +14,19 @@ from lineament_app.widgets.controls import button
 from lineament_app.widgets.layout import row
 
 PAUSE_MS = 4000
-_unsaved: "WeakSet[SavedText]" = WeakSet()
+
+
+class Edit(Protocol):
+    def commit(self) -> None: ...
+
+
+pending_edits: "WeakSet[Edit]" = WeakSet()
 
 
 def commit_edits() -> None:
-    """Hands over whatever is typed and not yet saved."""
-    for text in list(_unsaved):
-        text.commit()
+    """Hands over whatever is typed or adjusted and not yet saved."""
+    for edit in list(pending_edits):
+        edit.commit()
 
 
 class TextArea(QPlainTextEdit):
@@ -56,19 +63,19 @@ class SavedText:
 
     def show(self, text: str) -> None:
         """Leaves alone what the user is typing."""
-        if self not in _unsaved and text != self.editor.text():
+        if self not in pending_edits and text != self.editor.text():
             self._saved = text
             self.editor.setText(text)
 
     def commit(self) -> None:
-        _unsaved.discard(self)
+        pending_edits.discard(self)
         if isValid(self.editor) and self.editor.text() != self._saved:
             self._saved = self.editor.text()
             self._save(self._saved)
 
     def _typed(self) -> None:
         if self.editor.text() != self._saved:
-            _unsaved.add(self)
+            pending_edits.add(self)
             self._pause.start()
 
 

@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QWidget
 
 from lineament.arrays import Rgb
+from lineament.case.worksheet import Box
 from lineament_app.adjustments import Adjustment
-from lineament_app.theme import ON_STAGE, ON_STAGE_MUTED, font
-from lineament_app.widgets.painting import ARROWS, paint_focus, paint_stage, paint_tag, qt_image
+from lineament_app.theme import ON_STAGE, ON_STAGE_MUTED, STAGE_CAUTION, font
+from lineament_app.widgets.painting import ARROWS, TAG_HEIGHT_PX, paint_focus, paint_stage, paint_tag, qt_image
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom; the centre of the top left pixel is (0, 0)
 FACE_MARGIN = 1.9  # a framed face is shown with this many times its height, which takes in hair and ears
 ZOOM_STEP, LEAST_ZOOM, MOST_ZOOM = 1.25, 0.01, 400.0
 
@@ -36,7 +36,7 @@ class ImageView(QWidget):
     reframed = Signal(object)
 
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name)
+        super().__init__(accessibleName=name, accessibleDescription="The arrow keys pan, + and - zoom, and 0 resets.")
         self.setMinimumSize(140, 120)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.pixels: Rgb | None = None
@@ -81,15 +81,22 @@ class ImageView(QWidget):
 
     @property
     def to_widget(self) -> QTransform:
-        centre = self._framed.center() + QPointF(self.framing.x, self.framing.y) * self._framed.height()
+        """The framing acts on the image as it is shown, so linked views move alike however each is turned."""
+        centre, shift = self._framed.center(), QPointF(self.framing.x, self.framing.y) * self._framed.height()
         transform = QTransform.fromTranslate(self.width() / 2, self.height() / 2).scale(self.scale, self.scale)
-        return transform.translate(-centre.x(), -centre.y())
+        transform.translate(-shift.x(), -shift.y()).rotate(self.adjustment.rotation_deg)
+        return transform.scale(-1 if self.adjustment.mirrored else 1, 1).translate(-centre.x(), -centre.y())
 
     def to_image(self, point: QPointF) -> QPointF:
         return self.to_widget.inverted()[0].map(point)
 
     def paint_over(self, painter: QPainter) -> None:
         """For subclasses that draw on the image."""
+
+    def paint_keys(self, painter: QPainter, *lines: str) -> None:
+        """Says at the foot which keys work now."""
+        for place, line in enumerate(reversed(lines), 1):
+            paint_tag(painter, QPointF(8, self.height() - 6 - place * (TAG_HEIGHT_PX + 2)), line, width_px=self.width())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -104,6 +111,8 @@ class ImageView(QWidget):
                 self.paint_over(painter)
             if self.caption:
                 paint_tag(painter, QPointF(8, 8), self.caption, self.caption_colour, self.width() - 16)
+            if self.adjustment.mirrored and self.pixels is not None:
+                paint_tag(painter, QPointF(8, 12 + TAG_HEIGHT_PX), "Mirrored", STAGE_CAUTION)
             paint_focus(painter, self)
 
     def _paint_image(self, painter: QPainter, pixels: Rgb) -> None:
@@ -116,7 +125,12 @@ class ImageView(QWidget):
         part = pixels[top:bottom:step, left:right:step]
         if part.size:
             area = QRectF(left - step / 2, top - step / 2, part.shape[1] * step, part.shape[0] * step)
-            painter.drawImage(self.to_widget.mapRect(area), qt_image(self.adjustment.apply(part)))
+            painter.save()
+            painter.setTransform(self.to_widget, combine=True)
+            if self.adjustment.crop_px:
+                painter.setClipRect(rectangle(self.adjustment.crop_px), Qt.ClipOperation.IntersectClip)
+            painter.drawImage(area, qt_image(self.adjustment.toned(part)))
+            painter.restore()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())

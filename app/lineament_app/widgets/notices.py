@@ -1,6 +1,7 @@
 """Messages: a tinted notice, and what a page says while it has nothing to show."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from lineament_app.theme import colours, icon
@@ -46,10 +47,14 @@ class Notice(QFrame):
         self._row.addWidget(control)
 
     def say(self, text: str, kind: str = "info") -> None:
-        icon_name, colour = _LOOKS[kind]
-        self._icon.setPixmap(icon(icon_name, getattr(colours(), colour)).pixmap(16, 16))
-        self._text.setText(text)
-        restyle(self, "role", kind)
+        if kind != self.property("role"):
+            icon_name, colour = _LOOKS[kind]
+            self._icon.setPixmap(icon(icon_name, getattr(colours(), colour)).pixmap(16, 16))
+            restyle(self, "role", kind)
+        if text != self.text:
+            self._text.setText(text)
+            if text and kind == "error":
+                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
         if not text or self.parentWidget():  # showing a widget that has no parent yet would open it as a window
             self.setVisible(bool(text))
 

@@ -25,8 +25,12 @@ COMPONENTS = (
     "Alterations",
     "Other",
 )
+Box = tuple[float, float, float, float]  # left, top, right, bottom; the centre of the top left pixel is (0, 0)
 Outcome = Literal["similar", "different", "not visible"]
 Fitness = Literal["fit", "limited", "unfit"]
+
+# An adjustment is logged under the exhibit's label, and its summary gives the whole state of that image on screen.
+IMAGE_ADJUSTED, FOR_VIEWING, UNADJUSTED = "image adjusted", "For viewing only: ", "no adjustment"
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ SCALE = (
 @dataclass(frozen=True)
 class Mark:
     exhibit: str
-    box_px: tuple[float, float, float, float]  # left, top, right, bottom
+    box_px: Box
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class Stage(QWidget):
 
     def show_head(self, head: Head | None, coverage: float, simulated: bool, placeholder: str = "") -> None:
         title = "Fused head, simulated" if simulated else "Fused head"
+        placeholder = self._rendering.fault or placeholder
         if (head, title, placeholder) != (self._head, self.view.title, self.view.placeholder):
             self._head, self.view.title, self.view.placeholder = head, title, placeholder
             self.coverage.setText(f"{coverage:.0%} of the face measured" if head else "")
