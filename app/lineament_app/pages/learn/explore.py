@@ -33,7 +33,6 @@ class ExploreView(QWidget):
         self.mugshot, self.frames = Picture("Mugshot"), (Picture("CCTV: same person"), Picture("CCTV: look-alike"))
         self.panel.changed.connect(self._change)
         jobs.changed.connect(self._notice_a_stop)
-        self.board.setMinimumWidth(400)
         top = row((self.mugshot, 8), (column(*self.frames), 5), (self.board, 12))
         heads = row(*((view, 1) for view in self.heads.views.values()), spacing=6)
         right = column((top, 3), row(self.heads.surface, STRETCH), (heads, 2), self.heads.key, spacing=6)

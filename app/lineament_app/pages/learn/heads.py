@@ -14,7 +14,7 @@ from lineament.recognition.result import SCORE_TITLES
 from lineament_app.jobs import Jobs
 from lineament_app.pages.learn.latest import Latest
 from lineament_app.scene import Viewpoint
-from lineament_app.theme import STAGE_CAUTION
+from lineament_app.theme import STAGE_CAUTION, font
 from lineament_app.widgets.controls import Segments, tip
 from lineament_app.widgets.head_view import HeadView
 from lineament_app.widgets.painting import TAG_HEIGHT_PX, paint_stage, paint_tag
@@ -35,13 +35,20 @@ SURFACE_HINTS = {
 OUT_OF_DATE = "Out of date"
 
 
-class VeiledHeadView(HeadView):
-    stale = False
+class StudiedHeadView(HeadView):
+    """Shows the head's true error, and is veiled while it is out of date."""
+
+    stale, error = False, ""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.stale and self.image:
-            with QPainter(self) as painter:
+        if not (self.image and self.error):
+            return
+        with QPainter(self) as painter:
+            painter.setFont(font(12))
+            left = self.width() - 22 - painter.fontMetrics().horizontalAdvance(self.error)
+            paint_tag(painter, QPointF(left, self.height() - TAG_HEIGHT_PX - 8), self.error)
+            if self.stale:
                 painter.setOpacity(0.6)
                 paint_stage(painter, QRectF(self.rect()))
                 painter.setOpacity(1)
@@ -53,8 +60,8 @@ class Heads(QObject):
 
     def __init__(self, parent: QObject, jobs: Jobs, methods: Sequence[str], surface: str = "textured") -> None:
         super().__init__(parent)
-        self.views = {TRUTH: VeiledHeadView("True head")} | {
-            name: VeiledHeadView(short_title(name)) for name in methods
+        self.views = {TRUTH: StudiedHeadView("True head")} | {
+            name: StudiedHeadView(short_title(name)) for name in methods
         }
         self.surface, self.key = Segments(SURFACES, "Surface"), StyleKey()
         self.surface.select(surface)
@@ -77,11 +84,9 @@ class Heads(QObject):
         for name, view in self.views.items():
             head = study.heads.get(name) if study else None
             view.stale = name != TRUTH and not current
-            view.annotate(
-                f"{study.errors_mm[name]:.1f} mm off" if study and head else "", (head and head.poor_fit) or ""
-            )
-            if view.stale:
-                view.setAccessibleDescription(OUT_OF_DATE)
+            view.error = f"{study.errors_mm[name]:.1f} mm off" if study and head else ""
+            view.annotate("", (head and head.poor_fit) or "")
+            view.setAccessibleDescription(f"Synthetic. {OUT_OF_DATE if view.stale else view.error} {view.warning}")
             if not view.warning:
                 view.setToolTip(
                     tip(f"{SCORE_TITLES.get(name, 'The invented head itself')}. Drag, or use the arrow keys.")

@@ -12,6 +12,7 @@ from lineament_app.pages.learn.figures.heads import GuessedFigure, MethodsFigure
 from lineament_app.pages.learn.figures.odds import OddsFigure
 from lineament_app.pages.learn.figures.perspective import PerspectiveFigure
 from lineament_app.pages.learn.figures.threshold import ThresholdFigure
+from lineament_app.theme import font
 from lineament_app.widgets.controls import Segments, button, label
 from lineament_app.widgets.layout import STRETCH, card, clear, column, row, scrolling
 from lineament_app.widgets.notices import Notice
@@ -34,7 +35,9 @@ class LessonsView(QWidget):
         self._place = 0
         self.chooser = Segments({lesson: f"{n}  {lesson.title}" for n, lesson in enumerate(lessons, 1)}, "Lesson")
         self.chooser.chosen.connect(lambda lesson: self._go(self._places.index((lesson, 0))))
-        self.where, self.heading, self.text = label(role="small"), label(role="heading", wrap=True), label(wrap=True)
+        self.where, self.heading, self.text = label(role="small"), label(wrap=True), label(wrap=True)
+        self.heading.setFont(font(17, strong=True))
+        self.text.setFont(font(14))
         self.options: list[QPushButton] = []
         self._choices = column(spacing=6)
         self.notice = Notice()
@@ -42,7 +45,7 @@ class LessonsView(QWidget):
         self.next = button("Next", lambda: self._go(self._place + 1), role="primary", hint="The step after")
         self._figures: dict[Figure, QWidget] = {}
         self._stage = QStackedWidget()
-        reading = column(self.where, self.heading, self.text, self._choices, self.notice, STRETCH, spacing=10)
+        reading = column(self.where, self.heading, self.text, self._choices, self.notice, STRETCH, spacing=14)
         left = card((scrolling(reading), 1), row(self.back, STRETCH, self.next), width=TEXT_WIDTH_PX)
         self.setLayout(column(self.chooser, (row(left, (self._stage, 1), spacing=12), 1), spacing=10))
         self._go(0)

@@ -10,7 +10,12 @@ from lineament.learning.exploration import Setup
 from lineament.learning.setups import CORRIDOR, CUSTODY, Footage, Person
 from lineament_app.pages.learn.slider import DISTANCES_MM, Slider, degrees, distance, line_up
 from lineament_app.widgets.controls import button, label
-from lineament_app.widgets.layout import STRETCH, column, row
+from lineament_app.widgets.layout import column, row
+
+SUGGESTION = (
+    "Try a longer nose, and turn the heads to profile: did the methods see it? Then shrink the face on CCTV, and watch "
+    "the two scores draw together."
+)
 
 
 class SetupPanel(QFrame):
@@ -64,7 +69,7 @@ class SetupPanel(QFrame):
                 column(label("Shape", "heading"), *self.person.values(), spacing=10),
                 column(label("Mugshot", "heading"), *self.mugshot.values(), spacing=10),
                 column(label("CCTV", "heading"), *self.footage.values(), *self.filming.values(), spacing=10),
-                STRETCH,
+                (label(SUGGESTION, "small", wrap=True), 1),
                 row((self.another, 1), self.reset),
                 spacing=18,
                 margin=14,

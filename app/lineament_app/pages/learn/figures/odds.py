@@ -118,7 +118,7 @@ class OddsFigure(QWidget):
 
 def _chance(probability: float) -> str:
     """Never rounded to certainty."""
-    return f"{probability:.2%}" if probability > 0.999 else percent(probability)
+    return f"{probability:.2%}" if probability > 0.9994 else percent(probability)
 
 
 def _square(centre: QPointF, side_px: float) -> QRectF:
