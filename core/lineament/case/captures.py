@@ -13,6 +13,9 @@ class CaptureExhibit(Exhibit):
     capture: Capture  # without its colour files
     colours: tuple[Blob, ...]
 
+    def __post_init__(self) -> None:
+        self.capture.head.check_mesh()
+
 
 def with_capture(exhibit: Exhibit, capture: Capture, blobs: Blobs) -> CaptureExhibit:
     colours = tuple(keep(frame.colour, "file", blobs) for frame in capture.frames)

@@ -1,6 +1,5 @@
 """A case: its exhibits, what was computed from them, what the examiner found, and the log of it all."""
 
-import json
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
@@ -12,7 +11,7 @@ from lineament import __version__
 from lineament.arrays import Rgb
 from lineament.case import contents
 from lineament.case.audit import Entry, account, now
-from lineament.case.codec import Blob, Blobs, keep, keep_array
+from lineament.case.codec import Blob, Blobs, inflated, keep, keep_array
 from lineament.case.contents import (
     ChosenCalibration,
     ChosenFace,
@@ -26,7 +25,7 @@ from lineament.case.contents import (
 )
 from lineament.case.journal import Journal
 from lineament.case.large_files import check_large, hash_large, open_large, store_large
-from lineament.case.storage import Storage
+from lineament.case.storage import Damaged, Storage
 from lineament.case.worksheet import COMPONENTS, Findings
 from lineament.errors import LineamentError
 from lineament.evidence.images import decode_photograph, read_image_file
@@ -257,10 +256,10 @@ class Case(Journal):
         for entry in self._logged(
             contents.HEAD_RECONSTRUCTED, self.entry(face_entries[0]).subject if face_entries else ""
         ):
-            stored = json.loads(self._bodies[entry.number])
-            same_system = models is None or (models, __version__) == (stored["models"], entry.software)
-            if same_system and stored["face_entries"] == list(face_entries):
-                found[stored["reconstruction"]["method"]] = entry.number
+            stored = self._record(contents.HeadLabel, entry.number)
+            same_system = models is None or (models, __version__) == (stored.models, entry.software)
+            if same_system and stored.face_entries == tuple(face_entries):
+                found[stored.reconstruction.method] = entry.number
         return {method: found[method] for method in METHODS if method in found}
 
     def reconstruction_at(self, entry: int) -> Reconstruction:
@@ -285,7 +284,10 @@ class Case(Journal):
         return self._record(ChosenCalibration, entry.number).calibration if entry else None
 
     def json_in(self, blob: Blob) -> bytes:
-        return zlib.decompress(self._storage.blob(blob.sha256))
+        try:
+            return inflated(self._storage.blob(blob.sha256))
+        except ValueError as error:
+            raise Damaged(f"{self.path}: a calibration or validation cannot be read: {error}.") from error
 
     def add_comparison(
         self,

@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from io import BytesIO
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from lineament.case.audit import sha256_of
 
 Blobs = dict[str, bytes]  # by SHA-256
 Value = TypeVar("Value")
+MAX_ARRAY_BYTES = 256 * 2**20
 
 
 class Blob:
@@ -48,18 +50,37 @@ def encode(record: object, blobs: Blobs) -> str:
 
 
 def decode(kind: type[Value], body: str, read_blob: Callable[[str], bytes]) -> Value:
-    def stored(wanted: type, reference: dict[str, str]) -> Blob | np.ndarray:
-        blob = Blob(reference["$blob"], reference["form"])
+    """Raises ValueError for what is no such record."""
+
+    def stored(wanted: type, reference: object) -> Blob | np.ndarray:
+        blob = _blob_of(reference)
         return blob if wanted is Blob else _read_array(read_blob(blob.sha256), blob.form)
 
     return msgspec.convert(json.loads(body), kind, dec_hook=stored)
 
 
 def blobs_in(body: str) -> list[str]:
-    """The hashes of the blobs that a record refers to."""
+    """The hashes of the blobs that a record refers to. Raises ValueError as `decode` does."""
     found: list[str] = []
-    json.loads(body, object_hook=lambda item: found.append(item["$blob"]) if "$blob" in item else None)
+    json.loads(body, object_hook=lambda item: found.append(_blob_of(item).sha256) if "$blob" in item else None)
     return found
+
+
+def inflated(content: bytes) -> bytes:
+    """Stops at the limit, since a few kilobytes can stand for gigabytes."""
+    with suppress(zlib.error):
+        stream = zlib.decompressobj()
+        whole = stream.decompress(content, MAX_ARRAY_BYTES)
+        if stream.eof:
+            return whole
+    raise ValueError(f"its data is damaged, or larger than the limit of {MAX_ARRAY_BYTES >> 20} MiB")
+
+
+def _blob_of(reference: object) -> Blob:
+    match reference:
+        case {"$blob": str(sha256), "form": str(form)}:
+            return Blob(sha256, form)
+    raise ValueError("a reference to stored data has no hash or form")
 
 
 def keep_array(array: np.ndarray, blobs: Blobs) -> Blob:
@@ -72,6 +93,12 @@ def keep_array(array: np.ndarray, blobs: Blobs) -> Blob:
 
 
 def _read_array(content: bytes, form: str) -> np.ndarray:
-    if form == "png":
-        return np.array(Image.open(BytesIO(content), formats=["PNG"]))
-    return np.load(BytesIO(zlib.decompress(content)), allow_pickle=False)
+    try:
+        if form != "png":
+            return np.load(BytesIO(inflated(content)), allow_pickle=False)
+        image = Image.open(BytesIO(content), formats=["PNG"])
+        if image.width * image.height * len(image.getbands()) > MAX_ARRAY_BYTES:
+            raise ValueError(f"a picture is larger than the limit of {MAX_ARRAY_BYTES >> 20} MiB")
+        return np.array(image)
+    except Exception as error:  # the decoders raise errors of a dozen kinds
+        raise ValueError(str(error)) from error

@@ -100,6 +100,22 @@ class StoredHead:
     face_entries: tuple[int, ...]  # the log entries of the faces that it was fitted to, the main photograph's first
     models: dict[str, str]  # SHA-256 by name
 
+    def __post_init__(self) -> None:
+        self.reconstruction.check_mesh()
+
+
+@dataclass(frozen=True)
+class HeadLabel:
+    """Enough of a `StoredHead` to find it by, without reading its arrays."""
+
+    @dataclass(frozen=True)
+    class Made:
+        method: str
+
+    reconstruction: Made
+    face_entries: tuple[int, ...]
+    models: dict[str, str]
+
 
 @dataclass(frozen=True)
 class ChosenCalibration:

@@ -103,8 +103,12 @@ def _record_faults(entries: Sequence[Entry], records: Records) -> Iterator[str]:
 def _blob_faults(storage: Storage, entries: Sequence[Entry], records: Records, progress: Progress) -> Iterator[str]:
     fates: dict[str, str] = {}
     for entry in progress.each([entry for entry in entries if _is_sound(entry, records)], "Checking hashes"):
-        body = records[entry.number][1]
-        for sha256 in blobs_in(body):
+        try:
+            hashes = blobs_in(records[entry.number][1])
+        except (ValueError, RecursionError):
+            yield f"{_noun(entry)} cannot be read (log entry {entry.number})."
+            continue
+        for sha256 in hashes:
             if sha256 not in fates:
                 fates[sha256] = _fate(storage, sha256)
             if fates[sha256]:

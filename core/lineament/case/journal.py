@@ -121,5 +121,5 @@ class Journal:
     def _read(self, kind: type[Value], entry: int) -> Value:
         try:
             return decode(kind, self._bodies[entry], self._storage.blob)
-        except msgspec.ValidationError as error:
+        except (msgspec.ValidationError, ValueError, RecursionError) as error:
             raise Damaged(f"{self.path}: the record of log entry {entry} cannot be read: {error}.") from error

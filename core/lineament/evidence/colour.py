@@ -17,12 +17,15 @@ def to_srgb(image: Image.Image) -> Rgb:
     if image.mode[0] in "IF":
         image = _in_8_bits(np.asarray(image))
     alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
-    image = image.convert({"L": "L", "LA": "L", "CMYK": "CMYK"}.get(image.mode, "RGB"))
-    image = _through_profile(image, profile) if profile else image
-    image = image.convert("RGB")
+    image = _in_mode(image, {"L": "L", "LA": "L", "CMYK": "CMYK"}.get(image.mode, "RGB"))
+    image = _in_mode(_through_profile(image, profile) if profile else image, "RGB")
     if alpha:
         image = Image.composite(image, Image.new("RGB", image.size, "white"), alpha)
     return np.array(image)
+
+
+def _in_mode(image: Image.Image, mode: str) -> Image.Image:
+    return image if image.mode == mode else image.convert(mode)  # `convert` would copy it
 
 
 def _in_8_bits(values: np.ndarray) -> Image.Image:

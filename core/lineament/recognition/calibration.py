@@ -161,8 +161,12 @@ def quality_of(probes: Measures) -> dict[str, Floats]:
 def read_calibration(path: Path) -> Calibration:
     calibration = read_json(path, Calibration, "calibration")
     for fusion in calibration.fusion, *calibration.other_fusions:
-        if bool(fusion.weights) != (fusion.rule in LEARNED_RULES) or (fusion.rule == "pcc" and min(fusion.weights) <= 0):
+        if bool(fusion.weights) != (fusion.rule in LEARNED_RULES) or (
+            fusion.rule == "pcc" and min(fusion.weights) <= 0
+        ):
             raise LineamentError(f"{path}: its weights do not suit the {fusion.rule} rule. Calibrate again.")
+    if calibration.validation and not calibration.validation.is_whole:
+        raise LineamentError(f"{path}: parts of its validation are missing. Copy it again, or calibrate again.")
     return calibration
 
 

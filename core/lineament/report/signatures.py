@@ -50,7 +50,7 @@ def read_trust_roots(paths: Iterable[Path]) -> list[Certificate]:
         content = read_within(path, MAX_TEXT_BYTES, "certificates")
         try:
             roots += [root for root in load_certs_from_pemder_data(content) if root.native]
-        except (ValueError, TypeError) as error:
+        except Exception as error:  # the parser raises errors of a dozen kinds
             raise LineamentError(f"{path}: not a certificate in PEM or DER form.") from error
     return roots
 

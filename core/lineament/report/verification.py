@@ -68,7 +68,9 @@ def verify_report(pdf: bytes, trust_roots: Sequence[Path] = ()) -> Verification:
     roots = read_trust_roots(trust_roots)
     try:
         signatures = judge_signatures(pdf, roots)
-    except Exception:  # the parsers raise errors of a dozen kinds for a changed byte
+    except Exception as error:  # the parsers raise errors of a dozen kinds for a changed byte
+        if roots and verify_report(pdf).passed:
+            raise LineamentError(f"{', '.join(map(str, trust_roots))}: a certificate there is damaged.") from error
         broken = Check("Report: intact", False, "Not intact: the PDF or its signature was changed, and cannot be read.")
         return Verification("The report FAILED verification.", (broken,))
     if all(signature.is_timestamp for signature in signatures):

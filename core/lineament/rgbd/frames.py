@@ -28,6 +28,16 @@ class Lens:
     distortion: tuple[float, ...] = (0.0,) * 8  # k1, k2, p1, p2, k3, k4, k5, k6, as in OpenCV
 
     @property
+    def is_plausible(self) -> bool:
+        """For a lens from a file. A crop can leave the centre outside the picture, but not far."""
+        side_px = max(self.width, self.height, 1)
+        return (
+            all(0.1 * self.width < focal_px < 100 * side_px and focal_px > 1 for focal_px in (self.fx, self.fy))
+            and all(abs(centre_px) < 10 * side_px for centre_px in (self.cx, self.cy))
+            and all(abs(term) < 1e4 for term in self.distortion)
+        )
+
+    @property
     def terms(self) -> Floats:
         return np.array([self.fx, self.fy, self.cx, self.cy, *self.distortion], np.float32)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from lineament.recognition.result import SCORE_NAMES
 from lineament.records import Record
 from lineament_resources import RESOURCES
 
@@ -94,6 +95,18 @@ class ValidationSummary(Record):
     conditions: tuple[ConditionSummary, ...]  # ALL_PROBES comes first
     groups: tuple[GroupSummary, ...] = ()
     protocol: str = "installed"
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has all that a report draws from it."""
+        return bool(self.conditions) and all(
+            (system := part.systems.get(name))
+            and system.metrics.keys() >= METRIC_TITLES.keys()
+            and len(system.thresholds) == len(system.fmr) == len(system.fnmr) > 0
+            and len(system.bin_edges) - 1 == len(system.mated_density) == len(system.nonmated_density)
+            for part in self.conditions
+            for name in SCORE_NAMES
+        )
 
     def condition_for(self, frontal_eye_distance_px: float) -> ConditionSummary:
         """The part whose probes are nearest in size to a case's."""

@@ -3,7 +3,9 @@ import struct
 import zlib
 from io import BytesIO
 
+import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image, ImageCms
 from PIL.ExifTags import IFD, Base
@@ -73,6 +75,42 @@ def test_every_orientation_comes_upright(form, orientation):
 )
 def test_every_kind_of_pixel_equals_its_twin(image, twin):
     assert error_of(saved(image, "TIFF"), twin) == 0
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif"])
+@pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+def test_16_bit_colour_equals_its_twin(suffix, mode):
+    deep = np.asarray(CLEAN.convert(mode), np.uint16)[..., [2, 1, 0, 3][: len(mode)]] * 257
+    assert error_of(cv2.imencode(suffix, deep)[1].tobytes()) == 0
+
+
+@pytest.mark.parametrize(
+    ("form", "options"),
+    [
+        ("JPEG2000", {"quality_mode": "rates"}),
+        ("PPM", {}),
+        ("TIFF", {"compression": "tiff_lzw"}),
+        ("TIFF", {"big_tiff": True}),
+    ],
+    ids=str,
+)
+def test_the_rarer_lossless_forms_equal_their_twin(form, options):
+    assert error_of(saved(CLEAN, form, **options)) == 0
+
+
+@pytest.mark.parametrize("options", [{"progressive": True}, {"optimize": True}, {"restart_marker_rows": 1}], ids=str)
+def test_every_coding_of_a_jpeg_equals_the_plain_one(options):
+    assert error_of(saved(CLEAN, "JPEG", **options), Image.open(BytesIO(saved(CLEAN, "JPEG")))) == 0
+
+
+def test_a_heic_s_burst_appended_video_and_ten_bits_give_its_main_picture():
+    plain = saved(CLEAN, "HEIF")
+    twin = Image.open(BytesIO(plain))
+    assert error_of(saved(CLEAN.rotate(90), "HEIF", save_all=True, append_images=[CLEAN], primary_index=1), twin) == 0
+    assert error_of(plain + (8 + NOISE.size).to_bytes(4) + b"mpvd" + NOISE.tobytes(), twin) == 0
+    deep = BytesIO()
+    pillow_heif.encode("RGB;16", CLEAN.size, (np.asarray(CLEAN, np.uint16) * 257).tobytes(), deep, quality=95)
+    assert error_of(deep.getvalue()) < 6
 
 
 def test_cmyk_jpeg_is_not_inverted():

@@ -209,3 +209,27 @@ def test_verifying_is_quiet_and_imports_no_torch(signed_report):
     words = ["verify", signed_report.with_name("case.lineament"), "--report", signed_report]
     done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_damaged_key_or_trust_root_is_refused_or_still_works(authority, signed_report, tmp_path):
+    key, rng = KeyFile(tmp_path / "key.p12", "secret"), np.random.default_rng(0)
+    with unlocked(sound_key := authority.issue("Di", elliptic=True)) as signer:
+        [root] = (certificate.dump() for certificate in signer.cert_registry)
+
+    def open_key():
+        with unlocked(key):
+            pass
+
+    for path, content, use in [
+        (key.path, sound_key.path.read_bytes(), open_key),
+        (tmp_path / "root.der", root, lambda: verify_file(signed_report, trust_roots=[tmp_path / "root.der"])),
+    ]:
+        refusals = []
+        for at in rng.integers(0, 300, 15 * int(os.environ.get("LINEAMENT_FUZZ", "1"))):
+            path.write_bytes(content[:at] + bytes([content[at] ^ 1 << rng.integers(8)]) + content[at + 1 :])
+            try:
+                found = use()
+                assert not found or findings(found)["Examiner: intact"]  # a bad root is no fault of the report's
+            except LineamentError as error:
+                refusals.append(str(error))
+        assert refusals and all(refusal.startswith(str(path)) for refusal in refusals)

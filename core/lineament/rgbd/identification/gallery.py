@@ -6,19 +6,17 @@ A file keeps the face as a relief as well as its description, so that a later ve
 import os
 import unicodedata
 import uuid
-import zlib
 from dataclasses import dataclass, fields, replace
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zipfile import BadZipFile
 
 import numpy as np
 from platformdirs import user_data_path
 
 from lineament.case.audit import now
 from lineament.errors import LineamentError
-from lineament.files import write_whole
+from lineament.files import read_within, write_whole
 from lineament.progress import SILENT, Progress
 from lineament.rgbd.capture import Capture
 from lineament.rgbd.fusion.angles import FRONT_DEG, angles_of
@@ -29,6 +27,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 SUFFIX = ".enrolment"
+MAX_FILE_BYTES = 64 * 2**20
 LONGEST_NAME = 200
 LEAST_COVERAGE = 0.6
 
@@ -134,10 +133,11 @@ def _description(enrolment: Enrolment) -> "Description":
 
 
 def _read(path: Path, *names: str) -> dict[str, np.ndarray]:
+    content = read_within(path, MAX_FILE_BYTES, "an enrolment")
     try:
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
-            if stored["format_version"] > FORMAT_VERSION:
-                raise LineamentError(f"{path}: a newer Lineament wrote this enrolment. Update Lineament.")
-            return {name: stored[name] for name in names}
-    except (BadZipFile, ValueError, KeyError, EOFError, zlib.error) as error:
+        with np.load(BytesIO(content), allow_pickle=False) as stored:
+            if stored["format_version"] <= FORMAT_VERSION:
+                return {name: stored[name] for name in names}
+    except Exception as error:  # zipfile raises errors of a dozen kinds
         raise LineamentError(f"{path}: this enrolment is damaged. Delete it, and enrol the person again.") from error
+    raise LineamentError(f"{path}: a newer Lineament wrote this enrolment. Update Lineament.")

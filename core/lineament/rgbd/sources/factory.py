@@ -24,7 +24,7 @@ def kinect_sensor(serial: str, calibration: str, depth_px: Size, colour_px: Size
         cameras = {each["Purpose"]: each for each in json.loads(calibration)["CalibrationInformation"]["Cameras"]}
         depth, colour = cameras[DEPTH_PURPOSE], cameras[COLOUR_PURPOSE]
         binned_height = colour_px[0] * colour["SensorHeight"] / colour["SensorWidth"]
-        return Sensor(
+        sensor = Sensor(
             serial,
             _lens(depth, depth_px, *DEPTH_MODES[depth_px]),
             _lens(colour, colour_px, (colour_px[0], binned_height), (0, (binned_height - colour_px[1]) / 2)),
@@ -32,7 +32,14 @@ def kinect_sensor(serial: str, calibration: str, depth_px: Size, colour_px: Size
             calibration,
             simulated,
         )
-    except (ValueError, LookupError, TypeError, ZeroDivisionError) as error:
+        rotation = sensor.to_colour[:3, :3]
+        rigid = np.allclose(rotation @ rotation.T, np.eye(3), atol=0.005) and np.linalg.det(rotation) > 0
+        if not (
+            rigid and np.abs(sensor.to_colour).max() < 1000 and sensor.depth.is_plausible and sensor.colour.is_plausible
+        ):
+            raise ValueError("its figures are not a camera's")
+        return sensor
+    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
         raise LineamentError(f"{serial}: the camera's calibration cannot be read ({error!r}).") from error
 
 

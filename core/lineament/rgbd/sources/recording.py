@@ -199,6 +199,8 @@ def _tracks(path: Path, container: Any) -> tuple[Any, Any]:
         ]
         if not found:
             raise LineamentError(f"{path}: has no {name} track. Record with both cameras of an Azure Kinect on.")
+        if found[0].codec_context is None:
+            raise ValueError(f"its {name} track is in an unknown form")
         tracks.append(found[0])
     return tracks[0], tracks[1]
 

@@ -1,20 +1,26 @@
 """Single views on disk: a folder with colour, depth and intrinsics, or a CurtinFaces shot."""
 
-import json
+import math
+from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 
 from lineament.arrays import Rgb
 from lineament.errors import LineamentError
+from lineament.evidence.damage import check_for_damage
 from lineament.evidence.images import decode_photograph, read_image_file
+from lineament.files import read_within
+from lineament.records import read_json
 from lineament.rgbd.frames import Frame, Lens, Sensor
 
 COLOUR_NAMES = ("color.png", "color.jpg", "color.jpeg", "colour.png", "colour.jpg", "colour.jpeg")
 LAYOUT = "A view is a folder with color.png, depth.png (16 bits, mm) and intrinsic.json."
 LARGEST_DEPTH_PX = 4096
 CURTIN_SIZE_PX = (640, 480)
+MAX_CURTIN_BYTES = 64 * 2**20
 FIRST_KINECT = Lens(*CURTIN_SIZE_PX, 525.0, 525.0, 319.5, 239.5)
 
 
@@ -41,40 +47,45 @@ def read_folder(folder: Path) -> Frame:
 def _read_depth(path: Path) -> np.ndarray:
     from PIL import Image
 
+    content = read_image_file(path)
     try:
-        with Image.open(path, formats=["PNG"]) as image:
+        with Image.open(BytesIO(content), formats=["PNG"]) as image:
             if image.mode != "I;16":
                 raise LineamentError(f"{path}: not a 16-bit grey image, so it cannot hold depth in mm.")
             if max(image.size) > LARGEST_DEPTH_PX:
                 raise LineamentError(f"{path}: a depth image may be at most {LARGEST_DEPTH_PX} pixels each way.")
+            check_for_damage(content, "PNG")
             return np.array(image, np.uint16)
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, ValueError, IndexError, Image.DecompressionBombError) as error:
         raise LineamentError(f"{path}: not a readable PNG file ({error}).") from error
 
 
 def _read_lens(path: Path) -> Lens:
+    fields: Any = read_json(path, object, "file of intrinsics")
     try:
-        fields = json.loads(path.read_bytes())
         matrix = np.array(fields["intrinsic_matrix"], float).reshape(3, 3)
         (fx, _, cx), (_, fy, cy), _ = (matrix.T if matrix[2, :2].any() else matrix).tolist()  # Open3D's is by column
         lens = Lens(int(fields["width"]), int(fields["height"]), fx, fy, cx, cy)
     except (ValueError, LookupError, TypeError, OverflowError) as error:
         raise LineamentError(f"{path}: not Open3D's JSON with width, height and intrinsic_matrix.") from error
-    if not (np.isfinite(matrix).all() and min(fx, fy) > 0.1 * lens.width):
-        raise LineamentError(f"{path}: the focal lengths must be positive, and in pixels.")
+    if not lens.is_plausible:
+        raise LineamentError(f"{path}: the focal lengths must be positive, and they and the centre in pixels.")
     return lens
 
 
 def read_curtin(path: Path) -> Frame:
     """The layout is known only second-hand, so units and axes are taken from the numbers themselves."""
-    from scipy.io import loadmat
-    from scipy.io.matlab import MatReadError
+    from scipy.io import loadmat, whosmat
 
     width, height = CURTIN_SIZE_PX
+    content = read_within(path, MAX_CURTIN_BYTES, "a CurtinFaces shot")
     try:
-        table = np.nan_to_num(np.asarray(loadmat(path)["d"], float)[:, :6], posinf=0, neginf=0)
+        if any(name == "d" and 8 * math.prod(shape) > MAX_CURTIN_BYTES for name, shape, _ in whosmat(BytesIO(content))):
+            raise ValueError("it is too large to unpack")
+        table = np.asarray(loadmat(BytesIO(content), variable_names=["d"])["d"], float)
+        table = np.nan_to_num(table[:, :6], posinf=0, neginf=0)
         grid = table.reshape(width, height, 6).swapaxes(0, 1)
-    except (MatReadError, ValueError, LookupError, TypeError, NotImplementedError, OSError) as error:
+    except Exception as error:  # SciPy raises errors of a dozen kinds for a damaged file
         raise LineamentError(f"{path}: not a CurtinFaces shot, whose variable d has 307,200 rows of 6.") from error
     depth, colour = np.abs(grid[..., 2]), grid[..., 3:]
     if np.count_nonzero(depth) < 1000:
