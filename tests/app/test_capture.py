@@ -30,6 +30,9 @@ def test_fuse_writes_a_mesh_and_adds_to_a_case(take, tmp_path, capsys):
     with Case.open(case) as opened:
         assert opened.capture_of("R1").simulated
     assert main(["fuse", str(take), "--out", str(out), "--method", "paper"]) == 0
+    for mesh in out, out.with_suffix(".obj"), out.with_suffix(".glb"):
+        assert mesh.exists() or main(["fuse", str(take), "--out", str(mesh)]) == 0
+        assert b"Simulated: the virtual rig" in mesh.read_bytes()
 
 
 def test_fuse_refuses_in_one_line_and_writes_nothing(take, tmp_path, capsys):
@@ -51,15 +54,8 @@ def test_the_gallery_from_the_command_line(take, capsys):
     assert main(["gallery", "identify", str(take)]) == 2
 
 
-def settle(user):
-    """The live view never lets the workers fall idle."""
-    user.qtbot.wait(1)
-    user.until(lambda: not [job for job in user.bench.jobs.running if job.lane.name != "RENDER"])
-
-
 @pytest.fixture
 def operator(examiner, monkeypatch):
-    monkeypatch.setattr(type(examiner), "wait", settle)
     monkeypatch.setattr("lineament.simulation.virtual_rig.POSES", 2)
     return examiner
 
@@ -94,7 +90,7 @@ def test_from_the_virtual_rig_to_the_gallery_the_case_and_a_replay(operator, tmp
 
     user.click(page.stage.which.buttons["Live"])
     assert not page.people.verdict.text and not page.add.isEnabled()
-    page.source.menu().actions()[-1].trigger()
+    user.choose(page.source, "Folder of views")
     user.pick(next(tmp_path.glob("Simulated Recording*")))
     user.until(lambda: page.rig and page.rig.ended and page.capture.isEnabled())
     assert "Simulated" in page.subtitle.text() and not page.record.isVisible()

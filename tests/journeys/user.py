@@ -128,7 +128,14 @@ class User:
         self.click(table.viewport(), table.visualRect(table.model().index(place, 0)).center())
 
     def menu(self, text):
-        menus = (action.menu() for action in self.window.menuBar().actions())
+        self._trigger([action.menu() for action in self.window.menuBar().actions()], text)
+
+    def choose(self, button, text):
+        """From a button's menu."""
+        assert button.isVisible() and button.isEnabled()
+        self._trigger([button.menu()], text)
+
+    def _trigger(self, menus, text):
         [action] = [action for menu in menus for action in menu.actions() if text in action.text().replace("&", "")]
         assert action.isEnabled()
         action.trigger()

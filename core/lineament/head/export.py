@@ -25,12 +25,12 @@ def check_mesh_path(path: Path) -> None:
         raise LineamentError(f"{path}: its folder does not exist.")
 
 
-def export_head(head: Head, path: Path) -> None:
+def export_head(head: Head, path: Path, notice: str = NOTICE) -> None:
     """PLY and OBJ get their texture as `<name>-texture.png` beside them; GLB holds its own."""
     check_mesh_path(path)
     suffix = path.suffix.lower()
     if suffix == ".glb":
-        write_whole(path, _textured_mesh(head).export(file_type="glb"))  # type: ignore[arg-type]
+        write_whole(path, _textured_mesh(head, notice).export(file_type="glb"))  # type: ignore[arg-type]
         return
     # Readers split these names at spaces.
     texture_path = path.with_name("_".join(f"{path.stem}-texture.png".split()))
@@ -38,17 +38,17 @@ def export_head(head: Head, path: Path) -> None:
     Image.fromarray(head.texture).save(picture, "png", compress_level=1)
     files = {texture_path: picture.getvalue()}
     if suffix == ".ply":
-        files[path] = _ply(head, texture_path.name)
+        files[path] = _ply(head, texture_path.name, notice)
     else:
         body = trimesh.exchange.obj.export_obj(
-            _textured_mesh(head), header=NOTICE, mtl_name=material_path.name, digits=5
+            _textured_mesh(head, notice), header=notice, mtl_name=material_path.name, digits=5
         )
         files[material_path] = os.fsencode(f"newmtl skin\nKd 1 1 1\nmap_Kd {texture_path.name}\n")
         files[path] = os.fsencode(body)
     write_together(files)
 
 
-def _textured_mesh(head: Head) -> trimesh.Trimesh:
+def _textured_mesh(head: Head, notice: str) -> trimesh.Trimesh:
     """These formats give a vertex one UV, so those on a seam are doubled."""
     corners = np.c_[head.triangles.ravel(), head.corner_uv.reshape(-1, 2)]
     unique, triangles = np.unique(corners, axis=0, return_inverse=True)
@@ -61,12 +61,12 @@ def _textured_mesh(head: Head) -> trimesh.Trimesh:
         triangles.reshape(-1, 3),
         vertex_normals=vertex_normals(head.vertices_mm, head.triangles)[source],
         visual=trimesh.visual.TextureVisuals(uv=unique[:, 1:] * [1, -1] + [0, 1], material=material),
-        metadata={"notice": NOTICE},
+        metadata={"notice": notice},
         process=False,
     )
 
 
-def _ply(head: Head, texture_name: str) -> bytes:
+def _ply(head: Head, texture_name: str, notice: str) -> bytes:
     """With MeshLab's per-corner UVs, which trimesh does not write, and vertex colours for readers that ignore them."""
     uv = head.vertex_uv
     vertices = np.zeros(len(uv), [("at", "<f4", 3), ("colour", "u1", 3)])
@@ -83,7 +83,7 @@ def _ply(head: Head, texture_name: str) -> bytes:
     header = [
         "ply",
         "format binary_little_endian 1.0",
-        f"comment {NOTICE}",
+        f"comment {notice}",
         f"comment TextureFile {texture_name}",
         f"element vertex {len(vertices)}",
         *(f"property float {axis}" for axis in "xyz"),

@@ -10,6 +10,7 @@ from lineament.rgbd.capture import SIMULATED_NOTICE, Capture
 from lineament.rgbd.fusion.scan import Scan, scan_of
 
 NOTICE = "Fused from depth views by Lineament. Units: mm."
+HEAD_NOTICE = f"{NOTICE} What no camera saw is the head model's guess."
 
 
 def export_capture(capture: Capture, path: Path) -> None:
@@ -18,11 +19,15 @@ def export_capture(capture: Capture, path: Path) -> None:
     if path.suffix.lower() == ".ply":
         export_scan(scan_of(capture), path, capture.simulated)
     else:
-        export_head(capture.head, path)
+        export_head(capture.head, path, _labelled(HEAD_NOTICE, capture.simulated))
 
 
 def export_scan(scan: Scan, path: Path, simulated: bool) -> None:
     mesh = trimesh.Trimesh(scan.vertices_mm, scan.triangles, vertex_colors=scan.colours, process=False)
-    comment = f"\ncomment {NOTICE} {SIMULATED_NOTICE * simulated}".rstrip()
+    comment = f"\ncomment {_labelled(NOTICE, simulated)}"
     content = trimesh.exchange.ply.export_ply(mesh, vertex_normal=False)
     write_whole(path, content.replace(b"\nelement vertex", f"{comment}\nelement vertex".encode(), 1))
+
+
+def _labelled(notice: str, simulated: bool) -> str:
+    return f"{notice} {SIMULATED_NOTICE}" if simulated else notice

@@ -25,10 +25,13 @@ ARRANGEMENTS = {
 
 
 class VirtualRigDialog(Dialog):
-    def __init__(self, parent: QWidget, bench: Workbench, start: Callable[[int, tuple[int, ...]], object]) -> None:
+    def __init__(
+        self, parent: QWidget, bench: Workbench, person: int, start: Callable[[int, tuple[int, ...]], object]
+    ) -> None:
         super().__init__(parent, bench, "Virtual rig", "Start")
         self._start, self.cameras = start, Choice(ARRANGEMENTS)
-        self.person = QLineEdit("1", maxLength=6)
+        self.person = QLineEdit(str(person), maxLength=6)
+        self.person.selectAll()
         self.lay_out(
             "Simulated cameras film an invented person, for practice. A number always gives the same person: "
             "enrol a few, then see whether other cameras find them again.",
@@ -83,6 +86,7 @@ class AddDialog(Dialog):
             "It becomes a reference, with each camera's raw frames, serial, calibration and hashes. It is scored "
             "beside the four reconstructions. No likelihood ratio is given for it, since none has been validated.",
             form({"Source": self.source, "Captured by": self.handler}),
+            width=660,
         )
 
     def submit(self) -> None:

@@ -13,6 +13,7 @@ from lineament.progress import Progress
 from lineament.rgbd.capture import Capture
 from lineament.rgbd.rig import Moment, Rig
 from lineament.rgbd.sources.feeds import Source
+from lineament_app.dialogs.cases import NewCaseDialog
 from lineament_app.jobs import Job, Lane
 from lineament_app.pages.capture import sources, wording
 from lineament_app.pages.capture.cameras import Cameras
@@ -21,13 +22,14 @@ from lineament_app.pages.capture.people import People
 from lineament_app.pages.capture.stage import CAPTURED, LIVE, Stage
 from lineament_app.pages.capture.studio import Studio
 from lineament_app.pages.page import Page
-from lineament_app.widgets.controls import button, menu_button, tip
+from lineament_app.widgets.controls import button, menu_button
 from lineament_app.widgets.fields import ask_for_paths
 from lineament_app.widgets.layout import STRETCH, column, panel, row
 from lineament_app.widgets.notices import EmptyState, Notice
 from lineament_app.workbench import Workbench
 
 INTRODUCTION = "Depth cameras around a person measure the head, in mm."
+UNSEEN = "No camera saw the blue surface: it is guessed."
 PICTURE_MS, STATE_MS = 10, 250
 MESHES = "The measured surface (*.ply);;The whole head, glTF binary (*.glb);;The whole head, Wavefront (*.obj)"
 
@@ -41,6 +43,7 @@ class CapturePage(Page):
         self._starting: Job | None = None
         self._fusing: Job | None = None
         self._known: Capture | None = None
+        self._person = 1  # the virtual rig's latest
         self.cameras, self.stage, self.people = Cameras(), Stage(bench.rendering), People(bench)
         self.stage.which.chosen.connect(lambda _: self.refresh())
         self.advice = Notice()
@@ -50,11 +53,15 @@ class CapturePage(Page):
             "Recording or CurtinFaces shots…": partial(self._ask_for_views, "several"),
             "Folder of views…": partial(self._ask_for_views, "folder"),
         }
-        self.source, self.stop = menu_button("Source", choices), button("Stop", self._stop)
-        self.record = button("Record…", self._record, "cctv")
-        self.capture = button("Capture", self._capture, "capture", "primary")
-        self.add = button("Add to case…", self._ask_to_add, "file-plus")
-        self.export = button("Export…", self._ask_to_export, "download")
+        self.source, self.stop = menu_button("Source", choices), button("Stop", self._stop, hint="Stop the cameras")
+        self.record = button("Record…", self._record, "cctv", hint="Write every camera's frames to a folder")
+        self.capture = button(
+            "Capture", self._capture, "capture", "primary", "Fuse this moment. It replaces the last capture."
+        )
+        self.add = button(
+            "Add to case…", self._ask_to_add, "file-plus", hint="Make it a reference, in a new case if none is open"
+        )
+        self.export = button("Export…", self._ask_to_export, "download", hint="Write the mesh as PLY, GLB or OBJ")
         self.kinects = button("Start the cameras", choices["Azure Kinect cameras"], "play", "primary")
         self.virtual = button("Virtual rig…", self._ask_for_virtual_rig)
         self.empty = EmptyState(
@@ -101,13 +108,12 @@ class CapturePage(Page):
         self.record.setText("Stop recording" if rig and rig.recording else "Record…")
         self.capture.setEnabled(bool(self.studio and self.studio.moment) and self._fusing not in running)
         self.export.setEnabled(captured)
-        self.add.setEnabled(captured and self.bench.session is not None)
-        self.add.setToolTip(tip("" if self.bench.session else "Open a case first. The capture waits here."))
+        self.add.setEnabled(captured)
         advice, details = wording.on_capture(capture) if capture and captured else wording.on_live(self.studio)
         advice = wording.fault_of(rig) or advice
         if advice[0] != self.advice.text:
             self.advice.say(*advice)
-        self.stage.details.setText(details)
+        self.stage.details.setText(UNSEEN if self.stage.surfaces.value == "unseen" else details)
         self._show_pictures()
 
     def release(self) -> None:
@@ -140,7 +146,11 @@ class CapturePage(Page):
             self.stage.show_head(None, 0, bool(self.rig and self.rig.source.simulated), "Starting…")
 
     def _ask_for_virtual_rig(self) -> None:
-        VirtualRigDialog(self, self.bench, lambda *choice: self._start(partial(sources.virtual, *choice)))
+        def start(person: int, yaws_deg: tuple[int, ...]) -> None:
+            self._person = person
+            self._start(partial(sources.virtual, person, yaws_deg))
+
+        VirtualRigDialog(self, self.bench, self._person, start)
 
     def _ask_for_views(self, mode: str) -> None:
         filters = "Azure Kinect recordings and CurtinFaces shots (*.mkv *.mat)" if mode == "several" else ""
@@ -189,7 +199,8 @@ class CapturePage(Page):
 
     def _ask_to_add(self) -> None:
         assert self.bench.capture
-        AddDialog(self, self.bench, self.bench.capture, self.bench.capture_source)
+        ask = partial(AddDialog, self, self.bench, self.bench.capture, self.bench.capture_source)
+        ask() if self.bench.session else NewCaseDialog(self, self.bench, ask)
 
     def _ask_to_export(self) -> None:
         def start(capture: Capture, paths: list[Path]) -> None:

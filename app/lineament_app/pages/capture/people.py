@@ -29,11 +29,14 @@ class People(QWidget):
         self._listed: list[Enrolment] = []
         self._chosen: Enrolment | None = None
         self._found: Identification | None = None
+        self._enrolled: tuple[Capture | None, str] = None, ""
         self.count, self.verdict, self.hint = label("", "small"), Notice(), label("", "small", wrap=True)
         self.table = Table("People in the gallery", numeric=[1, 2], selectable=True)
         self.table.chosen.connect(self._choose)
-        self.enrol = button("Enrol…", self._ask_to_enrol, "plus")
-        self.remove = button("Remove…", self._ask_to_remove, "x")
+        self.enrol = button(
+            "Enrol…", self._ask_to_enrol, "plus", hint="Keep this capture, so that later ones can find it"
+        )
+        self.remove = button("Remove…", self._ask_to_remove, "x", hint="Delete the person chosen in the list")
         head, foot = row(label("Gallery", "heading"), STRETCH, self.count), row((self.enrol, 1), (self.remove, 1))
         self.setLayout(column(card(head, self.verdict, (self.table, 1), self.hint, foot, width=300)))
         self._reload()
@@ -43,11 +46,19 @@ class People(QWidget):
             self._capture = capture
             self._reload()
 
+    @property
+    def _is_enrolled(self) -> bool:
+        return self._enrolled[0] is self._capture and any(each.name == self._enrolled[1] for each in self._people)
+
     def _reload(self) -> None:
         def show(enrolments: list[Enrolment]) -> None:
             self._people = [next(same) for _, same in groupby(enrolments, lambda each: (each.simulated, each.name))]
             self._refresh()
-            if capture and capture is self._capture and any(e.simulated == capture.simulated for e in enrolments):
+            if capture is not self._capture or capture is None:
+                return
+            if self._is_enrolled:  # finding it would prove nothing
+                self.verdict.say(f"This capture is enrolled as {self._enrolled[1]}. The next one is searched for.")
+            elif any(e.simulated == capture.simulated for e in enrolments):
                 self.verdict.say("Searching…")
                 jobs.start(Lane.CASEWORK, partial(Gallery().identify, capture), rank, failed=refuse, owner=self)
 
@@ -72,11 +83,11 @@ class People(QWidget):
             ranking = [candidate for candidate in self._found.ranking if candidate.name in by_name]
             self._listed = [by_name[candidate.name] for candidate in ranking]
             rows = [
-                (f"{rank}.  {each.name}", f"{each.distance:.2f}", f"{each.shape_mm:.2f}")
+                (f"{rank}.  {each.name}", f"{each.distance:.2f}", f"{each.shape_mm:.2f} mm")
                 for rank, each in enumerate(ranking, 1)
             ]
             self.table.fill(
-                ("Rank", "Distance", "mm"),
+                ("Rank", "Distance", "Shape"),
                 rows,
                 strong=[at for at, each in enumerate(ranking) if each.name == self._found.name],
             )
@@ -93,7 +104,7 @@ class People(QWidget):
             self.table.clearSelection()
         count = len(self._people)
         self.count.setText({0: "Empty", 1: "1 person"}.get(count, f"{count} people"))
-        self.enrol.setEnabled(self._capture is not None)
+        self.enrol.setEnabled(self._capture is not None and not self._is_enrolled)
         self.remove.setEnabled(self._chosen is not None)
 
     def _choose(self, place: int) -> None:
@@ -101,8 +112,13 @@ class People(QWidget):
         self.remove.setEnabled(True)
 
     def _ask_to_enrol(self) -> None:
-        assert self._capture
-        EnrolDialog(self, self._bench, self._capture, lambda each: self._changed(f"{each.name} is enrolled."))
+        def show(enrolment: Enrolment) -> None:
+            self._enrolled = capture, enrolment.name
+            self._reload()
+
+        capture = self._capture
+        assert capture
+        EnrolDialog(self, self._bench, capture, show)
 
     def _ask_to_remove(self) -> None:
         person = self._chosen

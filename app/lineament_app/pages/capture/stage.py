@@ -28,6 +28,7 @@ class Stage(QWidget):
         self.coverage, self._bar = label("", "small"), QProgressBar(maximum=100, textVisible=False)
         self.details = ElidedLabel("", "small")
         self._bar.setFixedWidth(90)
+        self._bar.setAccessibleName("Share of the face measured")
         tools, foot = row(self.which, STRETCH, self.surfaces), row((self.details, 1), self.coverage, self._bar)
         self.setLayout(column(tools, (self.view, 1), foot, spacing=6))
 
