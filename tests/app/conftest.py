@@ -5,9 +5,10 @@ import threading
 from pathlib import Path
 
 import pytest
+from journeys.checks import shortcomings
 from journeys.user import User
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 
 @pytest.fixture(scope="session")
@@ -60,13 +61,22 @@ def two_faces(tmp_path_factory, sample_images):
 
 
 @pytest.fixture
-def user(qtbot):
-    """Fails a test that leaves a thread, a process or a window behind."""
+def user(qtbot, monkeypatch):
+    """Fails a test that leaves a thread, a process or a window behind, or that meets a dialog with shortcomings."""
+    from lineament_app.dialogs.dialog import Dialog
+
+    def open_checked(dialog):
+        QDialog.open(dialog)
+        found.extend(shortcomings(dialog))
+
+    found = []
+    monkeypatch.setattr(Dialog, "open", open_checked)
     person = User()
     person.qtbot = qtbot
     yield person
     renderer = person.bench.rendering.process
     person.quit()
+    assert not found
     assert renderer is None or renderer.returncode is not None
     assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("lineament")]
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]

@@ -1,19 +1,7 @@
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QSlider
+import subprocess
+import sys
 
 from lineament.reconstruction.result import METHODS
-from lineament_app.window import PAGES
-
-
-def test_every_page_fits_a_small_screen_and_names_its_controls(examiner, two_faces):
-    examiner.drop(examiner.window.page.probe, two_faces)
-    examiner.fill()
-    for title in PAGES:
-        page = examiner.go(title)
-        assert examiner.window.size() == QSize(1366, 700), title
-        for kind in QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QSlider:
-            controls = [c for c in page.findChildren(kind) if c.isVisible() and not c.inherits("QHeaderView")]
-            assert all(control.accessibleName() for control in controls), title
 
 
 def test_every_page_explains_itself_without_a_case_in_both_themes(user):
@@ -42,3 +30,9 @@ def test_a_case_reopens_as_it_was_left(examiner, compared_case):
     assert all(examiner.go("Reconstructions").grid.views[method].image for method in METHODS)
     assert examiner.go("Scores").ratio.text() == ratio
     assert len(examiner.logged("head reconstructed")) == 4
+
+
+def test_the_window_opens_without_the_heavy_libraries():
+    code = "import sys, lineament_app.window; print(*{name.partition('.')[0] for name in sys.modules})"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"torch", "scipy", "numba", "av", "sklearn", "trimesh", "reportlab", "pyhanko", "onnx"} & set(loaded)

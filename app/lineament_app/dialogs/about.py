@@ -8,7 +8,8 @@ from lineament_app.widgets.tables import Table
 from lineament_app.workbench import Workbench
 
 KEYS = (
-    ("Ctrl and a digit", "Go to a page"),
+    ("Ctrl and a digit, Ctrl+L", "Go to a page, to Learn"),
+    ("Tab, then Space or Enter", "Reach and press any control; arrows choose within a row"),
     ("Ctrl+R, Ctrl+Shift+R", "Add a reference, a probe"),
     ("F5", "Compare"),
     ("Ctrl+Z", "Undo a landmark move, an adjustment or a worksheet change"),
@@ -17,6 +18,8 @@ KEYS = (
     ("Shift+arrows or Shift+drag", "Pan the heads"),
     ("+ and − or the wheel", "Zoom"),
     ("0", "Reset the view"),
+    ("Arrows, Shift+arrows, Enter", "Place, size and keep a marked region or a crop"),
+    ("Space, arrows, Enter", "Take the next landmark, move it, keep it"),
     ("Enter or a double click", "Enlarge one head, or show all four again"),
 )
 

@@ -13,7 +13,6 @@ class UnsavedDialog(Dialog):
         super().__init__(parent, bench, "Your latest changes are not saved", "Quit and lose them")
         self._quit_anyway = quit_anyway
         self.cancel_button.setText("Stay")
-        self.cancel_button.setAccessibleName("Stay")
         self.lay_out(f"{bench.saving.fault} Stay and put that right, and they are saved by themselves.")
         self.cancel_button.setFocus()
 

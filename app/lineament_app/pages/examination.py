@@ -55,7 +55,7 @@ class ExaminationPage(Page):
         for role, view in self.views.items():
             view.drawn.connect(partial(self._use_box, role))
             view.abandoned.connect(self._put_down)
-        self.role = button("", self._change_role, "user-round", hint="Change whose worksheet is shown")
+        self.role = button("Second examiner…", self._change_role, "user-round", hint="Change whose worksheet is shown")
         to_evidence = button("Go to Evidence", lambda: bench.page_wanted.emit("Evidence"))
         missing = "Add a reference and a probe on the Evidence page, with a face chosen in each."
         self.empty = EmptyState("columns-2", "Nothing to examine yet", missing, to_evidence)
@@ -80,7 +80,6 @@ class ExaminationPage(Page):
         if second:
             self.subtitle.setText(f"Verification by {session.findings().examiner}, on a worksheet of their own.")
         self.role.setText("Back to the first examiner" if second else "Second examiner…")
-        self.role.setAccessibleName(self.role.text())
         self.worksheet.refresh()
         analysed = session.findings().fitness is not None
         self.adjusted.buttons["reference"].setEnabled(analysed)

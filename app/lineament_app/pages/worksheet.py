@@ -12,6 +12,8 @@ from lineament_app.widgets.controls import Choice, Segments, button, label
 from lineament_app.widgets.fields import SavedText, commit_edits
 from lineament_app.widgets.layout import STRETCH, column, form, panel, row, scrolling
 from lineament_app.widgets.notices import Notice
+from lineament_app.widgets.tables import Facts
+from lineament_app.wording import quality_of
 from lineament_app.workbench import Workbench
 
 STEPS = {0: "1  Analyse", 1: "2  Compare", 2: "3  Evaluate"}
@@ -58,6 +60,7 @@ class Worksheet(QFrame):
             control.setEnabled(analysed)
         if not analysed and self.steps.value:
             self.go_to(0)
+        self.quality.state(quality_of(face) if (face := session.face(session.probe)) else {})
         self.fitness.select(findings.fitness)
         self.analysis.show(findings.analysis)
         for component, outcome in self.outcomes.items():
@@ -96,9 +99,18 @@ class Worksheet(QFrame):
         advice = label(
             "Judge the probe by itself first, so that the reference cannot suggest what it shows.", "muted", True
         )
+        self.quality = Facts({"Eye distance": 1, "Turn": 1, "Tilt": 1, "Blur, 0 to 1": 1})
         heading = label("Is the probe fit for comparison?", "heading")
         return panel(
-            column(heading, advice, self.fitness, (self.analysis.editor, 1), row(STRETCH, self.next), spacing=10)
+            column(
+                heading,
+                advice,
+                self.quality,
+                self.fitness,
+                (self.analysis.editor, 1),
+                row(STRETCH, self.next),
+                spacing=10,
+            )
         )
 
     def _components_page(self) -> QWidget:

@@ -115,6 +115,5 @@ class Adjuster(QFrame):
 
 def _switch(name: str, hint: str) -> QCheckBox:
     switch = QCheckBox(name)
-    switch.setAccessibleName(name)
     switch.setToolTip(tip(hint))
     return switch

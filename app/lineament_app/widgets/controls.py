@@ -36,6 +36,10 @@ def tip(text: str) -> str:
 
 
 class _Button(QPushButton):
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setAccessibleName(text or self.accessibleName())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Left to Qt, Enter on Cancel would press a dialog's main button, and an arrow would choose in silence."""
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 from lineament.arrays import Rgb
 from lineament_app.jobs import Jobs, Lane
 from lineament_app.theme import ON_STAGE_MUTED, font
-from lineament_app.widgets.painting import paint_stage, qt_image
+from lineament_app.widgets.painting import paint_focus, paint_stage, qt_image
 
 GAP_PX, WIDEST_PX = 18, 900
 
@@ -36,6 +36,7 @@ class PdfView(QAbstractScrollArea):
         self.setAccessibleName(name)
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.viewport().setAutoFillBackground(False)
         self.verticalScrollBar().setSingleStep(30)
         self.placeholder = ""
@@ -69,6 +70,7 @@ class PdfView(QAbstractScrollArea):
                         place.setHeight(image.height() * place.width() / image.width())  # pixel for pixel, so sharp
                         painter.drawImage(place, image)
                     self._ask_for(index, round(place.width() * self.devicePixelRatioF()))
+            paint_focus(painter, self)
 
     def _places(self) -> list[QRectF]:
         width = min(self.viewport().width() - 2 * GAP_PX, WIDEST_PX)
