@@ -29,6 +29,8 @@ class Preferences:
     key_label: str = ""
     timestamp_url: str = ""
     trust_root: str = ""
+    learn_part: str = ""  # these two are where a trainee left off
+    lesson_step: int = 0
 
 
 def load_preferences() -> Preferences:

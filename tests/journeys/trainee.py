@@ -52,10 +52,11 @@ def lessons(user, view):
 
     user.click(view.next)
     figure = view.figure
-    from_one = figure.study.seen_shares["photometric"]
+    from_one = figure.study
     yield Step("See what is guessed", picture="learn-guessed")
     user.click(figure.count.buttons[5])
-    assert figure.study.seen_shares["photometric"] > from_one + 0.15
+    assert figure.study.seen_shares["photometric"] > from_one.seen_shares["photometric"] + 0.15
+    assert figure.study.errors_mm["photometric"] < from_one.errors_mm["photometric"]
     finish_lesson(user, view)
     yield Step("Add photographs")
 
@@ -98,7 +99,7 @@ def explore(user, view):
     slide(user, view.panel.person["nose_projection_mm"], 7)
     user.click(view.heads.surface.buttons["error"])
     longer, _ = settle()
-    assert all(longer.errors_mm[method] != first.errors_mm[method] for method in METHODS)
+    assert all(longer.errors_mm[method] > first.errors_mm[method] for method in METHODS)
     yield Step("Lengthen the nose")
 
     user.press(view.panel.mugshot["distance_mm"].handle, "Home", wait=False)

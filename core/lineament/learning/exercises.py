@@ -1,6 +1,7 @@
 """Makes the pictures of a planned exercise."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from lineament.arrays import Rgb
 from lineament.learning.features import chief_differences
@@ -17,6 +18,7 @@ class Exercise:
     differences: list[str]  # what the look-alike has that the person has not
 
 
+@lru_cache(1)
 def make_exercise(plan: Plan) -> Exercise:
     filmed, other = (plan.person, plan.look_alike) if plan.same else (plan.look_alike, plan.person)
     at_rest = replace(plan.footage.occasion, smile=0.0)

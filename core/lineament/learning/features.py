@@ -41,8 +41,9 @@ FEATURES = {
 
 
 def identity_change(changes_mm: Mapping[str, float]) -> Floats:
-    """The likeliest change of the identity's weights that moves these features by these amounts."""
-    return np.linalg.pinv([_mm_per_weight(FEATURES[name]) for name in changes_mm]) @ list(changes_mm.values())
+    """The likeliest change of the identity's weights that moves these features, and none of the others."""
+    wanted_mm = [changes_mm.get(name, 0.0) for name in FEATURES]
+    return np.linalg.pinv([_mm_per_weight(feature) for feature in FEATURES.values()]) @ wanted_mm
 
 
 def chief_differences(head: Head, other: Head, count: int = 3) -> list[str]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.arrays import Rgb
 from lineament.face.face import Pose
 from lineament.head.camera import Camera
 from lineament.head.head import Head
@@ -26,9 +26,9 @@ BEST_CAMERA = {"blur_px": 0.3, "noise": 1.0, "jpeg_quality": 92, "saturation": 0
 
 
 def true_head(person: Person, occasion: Occasion = CUSTODY) -> Head:
-    identity, _ = _invented(person.seed)
+    identity = invent_identity(np.random.default_rng(person.seed))
     if person.look_alike is not None:  # this mix is as likely a person as either of its parts
-        stranger, _ = _invented((LOOK_ALIKE_STREAM, person.seed, 1))
+        stranger = invent_identity(np.random.default_rng((person.seed, LOOK_ALIKE_STREAM)))
         identity = person.look_alike * identity + np.sqrt(1 - person.look_alike**2) * stranger
     identity = identity + identity_change(
         {
@@ -60,20 +60,21 @@ def cctv_frame(person: Person, footage: Footage) -> Rgb:
     return film(scene, eye_distance_px, footage.eye_distance_px, np.random.default_rng(footage.occasion.day), camera)
 
 
-@lru_cache(4)
-def _invented(seed: int | tuple[int, ...]) -> tuple[Floats, Complexion]:
-    rng = np.random.default_rng(seed)
-    return invent_identity(rng), invent_complexion(rng)
+@lru_cache(2)
+def _complexion(*seeds: int) -> Complexion:
+    rng = np.random.default_rng(seeds)
+    invent_identity(rng)  # so that a seed gives the person that it gives everywhere else
+    return invent_complexion(rng)
 
 
 @lru_cache(4)
 def _texture(seed: int, look_alike: bool, day: int) -> Rgb:
     """A look-alike has their own brows and moles. What changes by the day owes nothing to who it is."""
-    complexion = _invented(seed)[1]
+    complexion = _complexion(seed)
     if look_alike:
-        stranger = _invented((LOOK_ALIKE_STREAM, seed, 1))[1]
+        stranger = _complexion(seed, LOOK_ALIKE_STREAM)
         complexion = replace(complexion, brows=stranger.brows, moles=stranger.moles)
-    rng = np.random.default_rng((DAY_STREAM, day, 1))
+    rng = np.random.default_rng((day, DAY_STREAM))
     pores, flush = (
         np.roll(grain, rng.integers(len(grain), size=2), (0, 1)) for grain in (complexion.pores, complexion.flush)
     )

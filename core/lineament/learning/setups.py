@@ -9,7 +9,7 @@ Colour = tuple[int, int, int]
 class Person:
     """An invented person. The lengths are added to those that the seed gives."""
 
-    seed: int = 8
+    seed: int = 2
     jaw_width_mm: float = 0.0
     nose_projection_mm: float = 0.0
     chin_height_mm: float = 0.0

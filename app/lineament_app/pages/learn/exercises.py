@@ -12,8 +12,7 @@ from lineament.learning.marking import CONFIDENCES, Marks
 from lineament.learning.plans import LEVELS, plan_exercise
 from lineament.learning.record import Answer, Verdict
 from lineament.progress import Progress
-from lineament_app.jobs import Jobs
-from lineament_app.pages.learn.latest import Latest
+from lineament_app.pages.learn.background import Background, Latest
 from lineament_app.pages.learn.logbook import Logbook
 from lineament_app.pages.learn.picture import Picture
 from lineament_app.widgets.controls import Segments, button, label, tip
@@ -32,10 +31,10 @@ ADVICE = (
 
 
 class ExercisesView(QWidget):
-    def __init__(self, jobs: Jobs, logbook: Logbook) -> None:
+    def __init__(self, background: Background, logbook: Logbook) -> None:
         super().__init__()
-        self._logbook, self._jobs = logbook, jobs
-        self._latest = Latest(jobs, self, "Inventing the people")
+        self._logbook = logbook
+        self._latest = Latest(self, background, "Inventing the people")
         self.exercise: Exercise | None = None
         self._number, self._answered = 0, False
         self.level = Segments({name: level.title for name, level in LEVELS.items()}, "Level")
@@ -43,7 +42,7 @@ class ExercisesView(QWidget):
             self.level.buttons[name].setToolTip(
                 tip("Probes of {} to {} px between the eyes".format(*level.eye_distance_px))
             )
-        self.level.chosen.connect(lambda _: self._set())
+        self.level.chosen.connect(self._choose_level)
         self.heading, self.tally = label(role="heading"), label(role="muted")
         self.probe, self.reference, self.alternative = Picture("Probe"), Picture("Reference"), Picture("For contrast")
         self._pictures = self.reference, self.probe, self.alternative
@@ -90,19 +89,19 @@ class ExercisesView(QWidget):
         if self._logbook.ready and self.isVisible() and self.exercise is None:
             self._set()
 
+    def _choose_level(self, level: str) -> None:
+        if self.exercise is None or level != self.exercise.plan.level:
+            self._set()
+
     def _set(self) -> None:
         record, level = self._logbook.record, self.level.value
         self._number = number = max(self._number + self._answered, record.next_number if record else 1)
-
-        def make(_: Progress) -> "Exercise":
-            from lineament.learning.exercises import make_exercise
-
-            return make_exercise(plan_exercise(number, level))
 
         self.exercise, self._answered = None, False
         self.heading.setText(f"Exercise {number}")
         self.feedback.say(ADVICE)
         self.probe.caption = "Probe"
+        self.go.setAccessibleDescription("")
         self.alternative.hide()
         self._reframe(Framing())
         for view in self._pictures:
@@ -110,7 +109,7 @@ class ExercisesView(QWidget):
         for segments in self.verdict, self.confidence:
             segments.select(None)
         self._offer()
-        self._latest.request(make, self._present)
+        self._latest.request(partial(_make, number, level), self._present)
 
     def _present(self, exercise: "Exercise") -> None:
         if (exercise.plan.number, exercise.plan.level) == (self._number, self.level.value) and self.exercise is None:
@@ -134,8 +133,9 @@ class ExercisesView(QWidget):
         self.go.setEnabled(self._answered or undecided or None not in (self.verdict.value, self.confidence.value))
         if self._answered:
             self.go.setFocus()
-        self.verdict.setEnabled(open_to_answer)
-        self.confidence.setEnabled(open_to_answer and not undecided)
+        for segments, open_now in (self.verdict, open_to_answer), (self.confidence, open_to_answer and not undecided):
+            for choice in segments.buttons.values():
+                choice.setEnabled(open_now or choice.isChecked())  # what was answered stays legible
         self.go.setText("Next exercise" if self._answered else "Check")
         self.go.setAccessibleName(self.go.text())
 
@@ -158,7 +158,14 @@ class ExercisesView(QWidget):
         self.alternative.show_picture(self.exercise.alternative)
         self.alternative.show()
         self._offer()
+        self._latest.request(partial(_make, plan.number + 1, plan.level), self._present)  # ready for when it is wanted
 
     def _reframe(self, framing: Framing) -> None:
         for view in self._pictures:
             view.set_framing(framing)
+
+
+def _make(number: int, level: str, _: Progress) -> "Exercise":
+    from lineament.learning.exercises import make_exercise
+
+    return make_exercise(plan_exercise(number, level))

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 from lineament.arrays import Rgb
 from lineament.learning.exploration import Exploration, Setup, Task
 from lineament.reconstruction.result import METHODS
-from lineament_app.jobs import Job, Jobs, Lane
+from lineament_app.jobs import Job, Lane
+from lineament_app.pages.learn.background import Background, Latest
 from lineament_app.pages.learn.heads import Heads
-from lineament_app.pages.learn.latest import Latest
 from lineament_app.pages.learn.picture import Picture
 from lineament_app.pages.learn.scoreboard import Scoreboard
 from lineament_app.pages.learn.setup_panel import SetupPanel
@@ -20,19 +20,19 @@ TITLES = {"study": "Reconstructing the invented head", "enrolment": "Enrolling i
 
 
 class ExploreView(QWidget):
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, background: Background) -> None:
         super().__init__()
-        self._jobs, self.exploration = jobs, Exploration()
+        self._jobs, self.exploration = background.jobs, Exploration()
         self._running: tuple[Task, Job] | None = None
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(self._advance)
         self._mugshot_job, self._frames_job = (
-            Latest(jobs, self, f"{verb} the invented person") for verb in ("Photographing", "Filming")
+            Latest(self, background, f"{verb} the invented person") for verb in ("Photographing", "Filming")
         )
-        self.panel, self.board, self.heads = SetupPanel(), Scoreboard(self._advance), Heads(self, jobs, METHODS)
+        self.panel, self.board, self.heads = SetupPanel(), Scoreboard(self._advance), Heads(self, background, METHODS)
         self.mugshot, self.frames = Picture("Mugshot"), (Picture("CCTV: same person"), Picture("CCTV: look-alike"))
         self.panel.changed.connect(self._change)
-        jobs.changed.connect(self._notice_a_stop)
+        self._jobs.changed.connect(self._notice_a_stop)
         top = row((self.mugshot, 8), (column(*self.frames), 5), (self.board, 12))
         heads = row(*((view, 1) for view in self.heads.views.values()), spacing=6)
         right = column((top, 3), row(self.heads.surface, STRETCH), (heads, 2), self.heads.key, spacing=6)

@@ -11,8 +11,7 @@ from lineament.face.face import Pose
 from lineament.learning.setups import CUSTODY, Occasion, Person
 from lineament.progress import Progress
 from lineament.recognition.result import SCORE_TITLES
-from lineament_app.jobs import Jobs
-from lineament_app.pages.learn.latest import Latest
+from lineament_app.pages.learn.background import Background, Latest
 from lineament_app.scene import Viewpoint
 from lineament_app.theme import STAGE_CAUTION, font
 from lineament_app.widgets.controls import Segments, tip
@@ -58,7 +57,9 @@ class StudiedHeadView(HeadView):
 class Heads(QObject):
     """Owns the views, the choice of surface and its key. Whoever makes it lays them out."""
 
-    def __init__(self, parent: QObject, jobs: Jobs, methods: Sequence[str], surface: str = "textured") -> None:
+    def __init__(
+        self, parent: QObject, background: Background, methods: Sequence[str], surface: str = "textured"
+    ) -> None:
         super().__init__(parent)
         self.views = {TRUTH: StudiedHeadView("True head")} | {
             name: StudiedHeadView(short_title(name)) for name in methods
@@ -68,7 +69,7 @@ class Heads(QObject):
         self.surface.chosen.connect(lambda _: self._draw())
         for name, hint in SURFACE_HINTS.items():
             self.surface.buttons[name].setToolTip(tip(hint))
-        self._latest = Latest(jobs, self, "Drawing the heads")
+        self._latest = Latest(self, background, "Drawing the heads")
         self._viewpoint = Viewpoint(Pose(35))
         self._subject: tuple[Person, Occasion] = Person(), CUSTODY
         self._study: Study | None = None

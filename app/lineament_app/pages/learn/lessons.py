@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from lineament.learning.lessons import Figure, Lesson, Option
-from lineament_app.jobs import Jobs
+from lineament_app.pages.learn.background import Background
 from lineament_app.pages.learn.figures.heads import GuessedFigure, MethodsFigure
 from lineament_app.pages.learn.figures.odds import OddsFigure
 from lineament_app.pages.learn.figures.perspective import PerspectiveFigure
@@ -17,7 +18,7 @@ from lineament_app.widgets.controls import Segments, button, label
 from lineament_app.widgets.layout import STRETCH, card, clear, column, row, scrolling
 from lineament_app.widgets.notices import Notice
 
-FIGURES: dict[Figure, Callable[[Jobs], QWidget]] = {
+FIGURES: dict[Figure, Callable[[Background], QWidget]] = {
     "methods": MethodsFigure,
     "guessed": GuessedFigure,
     "perspective": PerspectiveFigure,
@@ -28,9 +29,12 @@ TEXT_WIDTH_PX = 350
 
 
 class LessonsView(QWidget):
-    def __init__(self, jobs: Jobs, lessons: tuple[Lesson, ...], finish: Callable[[], object]) -> None:
+    stepped = Signal(int)  # the place among all the lessons' steps
+    finished = Signal()
+
+    def __init__(self, background: Background, lessons: tuple[Lesson, ...], place: int) -> None:
         super().__init__()
-        self._jobs, self._lessons, self._finish = jobs, lessons, finish
+        self._background, self._lessons = background, lessons
         self._places = [(lesson, step) for lesson in lessons for step in range(len(lesson.steps) + 1)]
         self._place = 0
         self.chooser = Segments({lesson: f"{n}  {lesson.title}" for n, lesson in enumerate(lessons, 1)}, "Lesson")
@@ -48,7 +52,7 @@ class LessonsView(QWidget):
         reading = column(self.where, self.heading, self.text, self._choices, self.notice, STRETCH, spacing=14)
         left = card((scrolling(reading), 1), row(self.back, STRETCH, self.next), width=TEXT_WIDTH_PX)
         self.setLayout(column(self.chooser, (row(left, (self._stage, 1), spacing=12), 1), spacing=10))
-        self._go(0)
+        self._go(place if 0 <= place < len(self._places) else 0)
 
     @property
     def lesson(self) -> Lesson:
@@ -60,7 +64,7 @@ class LessonsView(QWidget):
 
     def _go(self, place: int) -> None:
         if place == len(self._places):
-            self._finish()
+            self.finished.emit()
             return
         self._place = place
         lesson, step = self._places[place]
@@ -79,9 +83,10 @@ class LessonsView(QWidget):
         self.next.setText(onward)
         self.next.setAccessibleName(onward)
         if lesson.figure not in self._figures:
-            self._figures[lesson.figure] = FIGURES[lesson.figure](self._jobs)
+            self._figures[lesson.figure] = FIGURES[lesson.figure](self._background)
             self._stage.addWidget(self.figure)
         self._stage.setCurrentWidget(self.figure)
+        self.stepped.emit(place)
 
     def _offer(self, option: Option) -> QPushButton:
         """A button's own text cannot wrap."""

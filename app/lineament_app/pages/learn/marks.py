@@ -19,6 +19,8 @@ from lineament_app.widgets.tables import Table
 
 TOTALS = ("Exercises", "Right, of those decided", "Look-alikes taken for the person", "Inconclusive")
 SCOPE = "Practice on invented people is not a proficiency test. The record stays on this computer."
+EARNED = "You are too confident if the whole interval lies below what you expected."
+DECIDED = "An inconclusive answer counts as neither right nor wrong."
 
 
 class MarksView(QWidget):
@@ -28,7 +30,7 @@ class MarksView(QWidget):
         self.totals = {name: label(role="hero") for name in TOTALS}
         self.confidences = Table("Accuracy by confidence", wide=0, numeric=(1, 2, 3, 4, 5))
         self.levels = Table("Accuracy by level", wide=0, numeric=(1, 2, 3, 4))
-        self.chart, self._legend = Chart("Accuracy against confidence"), Legend()
+        self.chart, self.legend = Chart("Accuracy against confidence"), Legend()
         self.afresh = button(
             "Start a new record", logbook.start_afresh, hint="The present record is kept, under another name"
         )
@@ -36,16 +38,12 @@ class MarksView(QWidget):
         tiles = row(
             *((card(label(name, "small"), shown, spacing=0), 1) for name, shown in self.totals.items()), spacing=12
         )
-        tables = card(
-            label("By confidence", "heading"),
-            self.confidences,
-            STRETCH,
-            label("By level", "heading"),
-            self.levels,
-            STRETCH,
-            spacing=2,
+        tables = column(
+            (card(label("By confidence", "heading"), self.confidences, STRETCH, label(EARNED, "small"), spacing=2), 1),
+            (card(label("By level", "heading"), self.levels, STRETCH, label(DECIDED, "small"), spacing=2), 1),
+            spacing=12,
         )
-        chart = card(label("Is your confidence earned?", "heading"), (self.chart, 1), self._legend)
+        chart = card(label("Is your confidence earned?", "heading"), (self.chart, 1), self.legend)
         foot = row(label(SCOPE, "small"), STRETCH, self.afresh)
         self.body = panel(column(tiles, (row((tables, 3), (chart, 2), spacing=12), 1), foot, spacing=12))
         start = button("Go to the exercises", practise, role="primary")
@@ -104,7 +102,7 @@ class MarksView(QWidget):
             if marks.accuracy is not None:
                 self.chart.add_line([sure, sure], [100 * end for end in marks.interval], interval)
                 self.chart.add_dots([sure], [100 * marks.accuracy], 5)
-        self._legend.explain({"Right as often as sure": ideal, "95% interval": interval})
+        self.legend.explain({"Right as often as sure": ideal, "95% interval": interval})
 
 
 def _accuracy(marks: Marks) -> str:
@@ -116,4 +114,4 @@ def _interval(marks: Marks) -> str:
 
 
 def _false_same(marks: Marks) -> str:
-    return f"{marks.false_same:,} of {marks.look_alikes:,}"
+    return f"{marks.false_same:,} of {marks.look_alikes:,}" if marks.look_alikes else "–"

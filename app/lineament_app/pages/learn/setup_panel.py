@@ -28,7 +28,7 @@ class SetupPanel(QFrame):
         self._seed = Person().seed
         # Each slider is filed under the field that it sets.
         self.person = {
-            "jaw_width_mm": Slider("Jaw", range(-16, 17), 0, _change, "Narrows or broadens the jaw"),
+            "jaw_width_mm": Slider("Jaw", range(-10, 11), 0, _change, "Narrows or broadens the jaw"),
             "nose_projection_mm": Slider(
                 "Nose", range(-8, 9), 0, _change, "How far the nose stands out, which a frontal photograph hardly shows"
             ),

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from lineament.learning.setups import CUSTODY, Person
 from lineament.progress import Progress
 from lineament.reconstruction.result import METHODS
-from lineament_app.jobs import Jobs, Lane
+from lineament_app.jobs import Lane
+from lineament_app.pages.learn.background import Background, Latest
 from lineament_app.pages.learn.heads import Heads
-from lineament_app.pages.learn.latest import Latest
 from lineament_app.pages.learn.picture import Picture
 from lineament_app.widgets.controls import Segments, label
 from lineament_app.widgets.layout import STRETCH, column, row
@@ -19,19 +19,19 @@ from lineament_app.widgets.layout import STRETCH, column, row
 if TYPE_CHECKING:
     from lineament.learning.trial import Study
 
-PERSON = Person(seed=5, nose_projection_mm=5)
+PERSON = Person(seed=5)
 TURNS_DEG = {1: (0,), 3: (0, -38, 38), 5: (0, -38, 38, -90, 90)}  # by the number of photographs
 BEST_OF_SEVERAL = "photometric"
 
 
 class _StudyFigure(QWidget):
-    def __init__(self, jobs: Jobs, methods: tuple[str, ...], surface: str) -> None:
+    def __init__(self, background: Background, methods: tuple[str, ...], surface: str) -> None:
         super().__init__()
         self._methods, self._turns_deg = methods, TURNS_DEG[1]
         self._studies: dict[tuple[int, ...], Study | None] = {}
-        self._jobs, self.study = jobs, None
-        self._latest = Latest(jobs, self, "Reconstructing the invented head", Lane.LEARNING)
-        self.heads = Heads(self, jobs, methods, surface)
+        self.study: Study | None = None
+        self._latest = Latest(self, background, "Reconstructing the invented head", Lane.LEARNING)
+        self.heads = Heads(self, background, methods, surface)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
@@ -62,8 +62,8 @@ class _StudyFigure(QWidget):
 
 
 class MethodsFigure(_StudyFigure):
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs, METHODS, "textured")
+    def __init__(self, background: Background) -> None:
+        super().__init__(background, METHODS, "textured")
         self.mugshot, self.summary = Picture("Mugshot"), label(role="small")
         truth, first, second, third, fourth = self.heads.views.values()
         grid = QGridLayout()
@@ -81,8 +81,8 @@ class MethodsFigure(_StudyFigure):
 
 
 class GuessedFigure(_StudyFigure):
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(jobs, (BEST_OF_SEVERAL,), "unseen")
+    def __init__(self, background: Background) -> None:
+        super().__init__(background, (BEST_OF_SEVERAL,), "unseen")
         self.count = Segments({1: "One photograph", 3: "Three", 5: "Five"}, "Photographs")
         self.count.chosen.connect(self._choose)
         self.summary = label(role="strong")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from lineament.learning.odds import Odds
 from lineament.report.wording import percent
-from lineament_app.jobs import Jobs
+from lineament_app.pages.learn.background import Background
 from lineament_app.pages.learn.slider import Slider, line_up
 from lineament_app.theme import colours, font
 from lineament_app.widgets.controls import label
@@ -75,7 +75,7 @@ class Crowd(QWidget):
 
 
 class OddsFigure(QWidget):
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, background: Background) -> None:
         super().__init__()
         self.ratio = Slider("Likelihood ratio", STOPS[:12], 100, "{:,}".format, "What the examiner reports")
         self.others = Slider(

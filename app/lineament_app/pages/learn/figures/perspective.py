@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QWidget
 from lineament.arrays import Rgb
 from lineament.learning.setups import CUSTODY, Occasion, Person
 from lineament.progress import Progress
-from lineament_app.jobs import Jobs
-from lineament_app.pages.learn.latest import Latest
+from lineament_app.pages.learn.background import Background, Latest
 from lineament_app.pages.learn.picture import Picture
 from lineament_app.pages.learn.slider import DISTANCES_MM, Slider, degrees, distance, line_up
 from lineament_app.widgets.controls import label
@@ -19,11 +18,11 @@ PERSON, FAR = Person(seed=3), replace(CUSTODY, distance_mm=3000)
 
 
 class PerspectiveFigure(QWidget):
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, background: Background) -> None:
         super().__init__()
         self.fixed, self.moving = Picture(_caption(FAR)), Picture("The camera that you move")
         self._latest = {
-            view: Latest(jobs, self, "Photographing the invented person") for view in (self.fixed, self.moving)
+            view: Latest(self, background, "Photographing the invented person") for view in (self.fixed, self.moving)
         }
         self.distance = Slider("Distance", DISTANCES_MM, FAR.distance_mm, distance, "From the lens to the eyes")
         self.height_deg = Slider("From above", range(0, 46, 5), 0, degrees, "Raises the camera")

@@ -1,11 +1,14 @@
 """The shipped validation's curves, with a threshold that moves along them."""
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from lineament.report.wording import percent
 from lineament.validation.summary import ValidationSummary, builtin_validation
-from lineament_app.jobs import Jobs, Lane
+from lineament_app.jobs import Lane
+from lineament_app.pages.learn.background import Background
 from lineament_app.pages.learn.slider import Slider, line_up
 from lineament_app.widgets.controls import Segments, label, tip
 from lineament_app.widgets.layout import STRETCH, card, column, row
@@ -14,11 +17,26 @@ from lineament_app.wording import provenance
 
 SYSTEM = "fused"
 CAMERAS = {"near": "Near camera", "mid": "Middle", "far": "Far"}
-THRESHOLDS = np.arange(420, 641, 2) / 1000
+THRESHOLDS = np.arange(400, 661, 2) / 1000
+
+
+class ScorePlot(Plot):
+    """The threshold can be dragged across it."""
+
+    def __init__(self, threshold: Slider) -> None:
+        super().__init__("Scores")
+        self._threshold = threshold
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._threshold.set_value(self.value_at(event.position()).x())
 
 
 class ThresholdFigure(QWidget):
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, background: Background) -> None:
         super().__init__()
         self._summary: ValidationSummary | None = None
         self.camera = Segments(CAMERAS, "Camera")
@@ -29,7 +47,7 @@ class ThresholdFigure(QWidget):
         )
         self.threshold.moved.connect(self._show)
         line_up([self.threshold], 66, 40)
-        self.plots = {title: Plot(title) for title in ("Scores", "ROC", "DET")}
+        self.plots = {"Scores": ScorePlot(self.threshold), "ROC": Plot("ROC"), "DET": Plot("DET")}
         self.rates, self.counts = ([label(role=role, wrap=True) for _ in range(2)] for role in ("title", "small"))
         self.source, legend = label(role="small"), Legend()
         legend.explain({**PAIR_LINES, "Threshold": None})
@@ -42,13 +60,14 @@ class ThresholdFigure(QWidget):
         heaps, roc, det = (column(label(title, "strong"), (plot, 1), spacing=0) for title, plot in self.plots.items())
         heaps.addWidget(legend)
         grid = QGridLayout()
+        grid.setVerticalSpacing(12)
         for place, part in enumerate((heaps, readout, roc, det)):
             grid.addLayout(part, *divmod(place, 2))
         for line in range(2):
             grid.setRowStretch(line, 1)
             grid.setColumnStretch(line, 1)
         self.setLayout(column(card(row((self.threshold, 1), self.camera, spacing=24), (grid, 1), self.source)))
-        jobs.start(Lane.PREVIEW, lambda _: builtin_validation(), self._adopt, owner=self)
+        background.jobs.start(Lane.PREVIEW, lambda _: builtin_validation(), self._adopt, owner=self)
 
     def _adopt(self, summary: ValidationSummary) -> None:
         self._summary = summary
@@ -68,10 +87,8 @@ class ThresholdFigure(QWidget):
         totals = part.nonmated_pairs, part.mated_pairs
         for rate, pairs, shown, count in zip(system.rates_at(threshold), totals, self.rates, self.counts, strict=True):
             errors = round(rate * pairs)
-            shown.setText(percent(rate) if errors else "None seen")
-            count.setText(
-                f"About {errors:,} of {pairs:,} pairs" if errors else f"In {pairs:,} pairs, which does not mean never"
-            )
+            shown.setText(percent(rate, pairs).capitalize())
+            count.setText(f"About {errors:,} of {pairs:,} pairs" if errors else "A larger test might find some")
         self.source.setText(
             f"The fused score on {provenance(self._summary)}; about {part.eye_distance_px:.0f} px between the eyes."
         )
