@@ -20,7 +20,7 @@ from lineament.recognition.recognisers import BUILTIN, RECOGNISERS
 ROOT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 EXTRAS = PROJECT["optional-dependencies"]
-RUN_AS_PROGRAMS = {"pip"}
+NEVER_IMPORTED = {"pip", "ml-dtypes"}  # one is run as a program; the other is named only to limit its version
 
 
 def names(requirements):
@@ -45,7 +45,7 @@ def test_every_import_is_declared(imports):
 
 
 def test_every_dependency_is_imported(imports):
-    assert names(PROJECT["dependencies"]) - set().union(*imports.values()) == RUN_AS_PROGRAMS
+    assert names(PROJECT["dependencies"]) - set().union(*imports.values()) == NEVER_IMPORTED
 
 
 def test_every_dependency_and_model_has_its_licence_listed():
