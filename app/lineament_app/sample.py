@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lineament.case.case import SUFFIX, Case
-from lineament.case.contents import Details, Role
+from lineament.case.contents import Details, Exhibit, Role
 from lineament.models.store import ensure_models
 from lineament.progress import Progress
 from lineament_app.preferences import work_folder
@@ -28,6 +28,14 @@ def sample_case(path: Path, progress: Progress) -> Case:
         with TemporaryDirectory(prefix=".lineament-", dir=path.parent) as scratch:
             _build(Path(scratch) / path.name, progress).rename(path)
     return Case.open(path)
+
+
+def add_sample_recording(case: Case, progress: Progress) -> Exhibit:
+    from lineament.case.footage import add_recording
+    from lineament.simulation.sample import write_sample_recording
+
+    with TemporaryDirectory() as scratch:
+        return add_recording(case, write_sample_recording(Path(scratch), progress), "Simulated by Lineament")
 
 
 def _build(path: Path, progress: Progress) -> Path:

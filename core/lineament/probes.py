@@ -1,5 +1,6 @@
 """Reads a mugshot and a probe, which may be a recording, and settles whose face is meant in each."""
 
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -85,10 +86,8 @@ def _from_video(video: "Video", options: ProbeOptions, progress: Progress) -> Pr
     search = search_video(video, options.overriding(video.reading), progress.part(0, 0.95))
     number = choose_track(video, search, options.face)
     looks = search.tracks[number - 1].best_looks(video.index, options.frames or options.usual_frames)
-    try:
+    with closing(video):
         taken = take_looks(video, search.reading, looks, progress.part(0.95, 1))
-    finally:
-        video.close()
     if not taken:
         raise LineamentError(f"{video.name}: the face of person {number} is too indistinct to be measured.")
     clip = Clip(video, search, [still for still, _ in taken])

@@ -40,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     command.add_argument("--steps", type=count, metavar="N", help="of 48 images each")
     command.add_argument("--without-views", action="store_true", help="leave the 3D views out of the training")
     choice("shipped-calibration", "the built-in calibration and its validation", "lfw-cctv")
+    choice("clips-calibration", "the built-in calibration for several frames, and its validation", "lfw-cctv")
     for name, (purpose, *_) in HEAD_PARTS.items():
         choice(name, purpose, "the research data folder")
 
@@ -62,6 +63,10 @@ def run(arguments: Namespace, progress: Progress) -> int:
         from lineament.training.calibration import make_shipped_calibration
 
         make_shipped_calibration(data, out, progress)
+    elif arguments.what == "clips-calibration":
+        from lineament.training.calibration import make_clips_calibration
+
+        make_clips_calibration(data, out, progress)
     else:
         _, module, function = HEAD_PARTS[arguments.what]
         out.mkdir(parents=True, exist_ok=True)

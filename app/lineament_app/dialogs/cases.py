@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from lineament.case.case import SUFFIX
@@ -19,23 +22,14 @@ from lineament_app.widgets.layout import form
 from lineament_app.workbench import Workbench
 
 CASES = f"Lineament cases (*{SUFFIX});;All files (*)"
-IMAGE_SUFFIXES = (
-    "jpg",
-    "jpeg",
-    "png",
-    "tif",
-    "tiff",
-    "bmp",
-    "webp",
-    "heic",
-    "heif",
-    "avif",
-    "jp2",
-    "gif",
-    "pgm",
-    "ppm",
-)
-IMAGES = f"Images ({' '.join(f'*.{suffix}' for suffix in IMAGE_SUFFIXES)});;All files (*)"
+IMAGE_FILES = "*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.webp *.heic *.heif *.jp2 *.gif *.pgm *.ppm *.an2 *.eft"
+VIDEO_FILES = "*.mp4 *.mov *.avi *.mkv *.webm *.ts *.mts *.mpg *.wmv *.asf *.flv *.3gp *.dav *.264 *.h264 *.265 *.mjpeg"
+IMAGES = f"Images ({IMAGE_FILES});;All files (*)"
+FILTERS: dict[Role, str] = {
+    "reference": IMAGES,
+    "probe": f"Images and recordings ({IMAGE_FILES} {VIDEO_FILES});;All files (*)",
+    "video": f"Recordings ({VIDEO_FILES} *.gif);;All files (*)",
+}
 
 
 def ask_to_open_case(parent: QWidget, bench: Workbench) -> None:
@@ -45,7 +39,21 @@ def ask_to_open_case(parent: QWidget, bench: Workbench) -> None:
 
 def ask_for_exhibits(parent: QWidget, bench: Workbench, role: Role) -> None:
     window = parent.window()
-    ask_for_paths(window, f"Add a {role}", lambda paths: offer_exhibits(window, bench, role, paths), "several", IMAGES)
+    ask_for_paths(window, f"Add a {role}", partial(offer_exhibits, window, bench, role), "several", FILTERS[role])
+
+
+def accept_files(event: QDragEnterEvent) -> bool:
+    if files := any(url.isLocalFile() for url in event.mimeData().urls()):
+        event.acceptProposedAction()
+    return files
+
+
+def offer_dropped(parent: QWidget, bench: Workbench, role: Role, event: QDropEvent) -> None:
+    event.setDropAction(Qt.DropAction.CopyAction)  # after a move, a file manager would delete the original
+    event.accept()
+    offer_exhibits(
+        parent, bench, role, [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+    )
 
 
 def offer_exhibits(parent: QWidget, bench: Workbench, role: Role, paths: Sequence[Path]) -> None:
@@ -93,7 +101,7 @@ class NewCaseDialog(Dialog):
 class ExhibitDialog(Dialog):
     def __init__(self, parent: QWidget, bench: Workbench, role: Role, paths: Sequence[Path]) -> None:
         several, session = len(paths) > 1, bench.open_session
-        super().__init__(parent, bench, f"Add {len(paths)} {role} images" if several else f"Add a {role}", "Add")
+        super().__init__(parent, bench, f"Add {len(paths)} {role} files" if several else f"Add a {role}", "Add")
         self._role, self._paths = role, paths
         self.source = QLineEdit(placeholderText="Who or what it came from. If empty, the file's path.")
         self.handler = QLineEdit(session.details.examiner, placeholderText="If empty, your account's name.")
@@ -117,10 +125,10 @@ class WithdrawDialog(Dialog):
     def __init__(self, parent: QWidget, bench: Workbench, exhibit: Exhibit) -> None:
         super().__init__(parent, bench, f"Withdraw {exhibit.label}", "Withdraw")
         self._exhibit, self.reason = exhibit, QLineEdit()
-        others = [other.label for other in bench.open_session.case.photographs_of(exhibit.label)[1:]]
+        others = [other.label for other in bench.open_session.case.resting_on(exhibit.label)]
         self.lay_out(
             "For an exhibit added by mistake. It stays in the case and the report, with any comparison made from it."
-            + (f" The person's other photographs ({', '.join(others)}) are withdrawn with it." if others else ""),
+            + (f" What belongs to it ({', '.join(others)}) is withdrawn too." if others else ""),
             form({"File": ElidedLabel(exhibit.name), "Reason": self.reason}),
         )
 

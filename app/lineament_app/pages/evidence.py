@@ -64,14 +64,21 @@ class EvidencePage(Page):
 
     def _compare(self) -> None:
         self.bench.compare()
-        self.bench.page_wanted.emit("Reconstructions")
+        self._go_on()
 
     def _compare_all(self) -> None:
         self.bench.compare(self.bench.open_session.pairs_to_compare())
-        self.bench.page_wanted.emit("Reconstructions")
+        self._go_on()
+
+    def _go_on(self) -> None:
+        """The probe's fitness is judged before it is set beside the reference."""
+        session = self.bench.open_session
+        analysed = session.is_sample or not session.can_compare or session.findings().fitness
+        self.bench.page_wanted.emit("Reconstructions" if analysed else "Examination")
 
 
 def _custody(exhibit: Exhibit, withdrawn: bool) -> tuple[str, ...]:
     name = f"{exhibit.label} (withdrawn)" if withdrawn else exhibit.label
-    role = exhibit.role.capitalize() if exhibit.main == exhibit.label else f"Same person as {exhibit.main}"
+    further = "Frame of" if exhibit.origin else "Same person as"
+    role = exhibit.role.capitalize() if exhibit.main == exhibit.label else f"{further} {exhibit.main}"
     return name, exhibit.name, exhibit.source, exhibit.handler, local_time(exhibit.added), exhibit.sha256, role

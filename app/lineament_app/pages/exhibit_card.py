@@ -1,15 +1,14 @@
 """Half of the Evidence page: the reference or the probe."""
 
 from dataclasses import replace
-from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout
 
 from lineament.case.contents import ChosenFace, Exhibit, Role
 from lineament.rgbd.capture import SIMULATED_NOTICE
-from lineament_app.dialogs.cases import ask_for_exhibits, offer_exhibits
+from lineament_app.dialogs.cases import accept_files, ask_for_exhibits, offer_dropped
 from lineament_app.jobs import Lane
 from lineament_app.session import Session
 from lineament_app.widgets.controls import Choice, button, label, restyle
@@ -23,7 +22,7 @@ from lineament_app.workbench import Workbench
 
 INVITATIONS = {
     "reference": ("user-round", "Drop the mugshot here. Several photographs of one person make a better head."),
-    "probe": ("cctv", "Drop the questioned image here: a whole CCTV frame, or a crop of one face."),
+    "probe": ("cctv", "Drop the CCTV recording here, or a questioned image: a whole frame, or one face."),
 }
 QUALITY = {"Eye distance": 6, "Turn": 5, "Tilt": 5, "Blur, 0 to 1": 5, "Brightness": 5, "Clipped": 4}
 
@@ -114,6 +113,14 @@ class ExhibitCard(QFrame):
             self.notice.say(f"Choose the face in {', '.join(lacking)} too: it is in the list above.", "caution")
         elif moved:
             self.notice.say(f"{moved} placed by hand, so no likelihood ratio is given.", "caution")
+        elif (
+            exhibit.origin
+            and not self.landmarks.isChecked()
+            and len(frames := session.case.photographs_of(exhibit.main)) > 1
+        ):
+            self.notice.say(
+                f"One of the {len(frames)} frames of probe {exhibit.main}. Check the others in the list above."
+            )
         elif self.role == "reference" and session.capture and session.capture.simulated:
             self.notice.say(SIMULATED_NOTICE, "caution")
         else:
@@ -146,9 +153,7 @@ class ExhibitCard(QFrame):
             self.bench.set_face(self.exhibit.label, replace(chosen, face=self.view.face), "landmark move")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
-            self._highlight(True)
+        self._highlight(accept_files(event))
 
     def dragLeaveEvent(self, event: QEvent) -> None:
         self._highlight(False)
@@ -159,11 +164,9 @@ class ExhibitCard(QFrame):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.dragLeaveEvent(event)
-        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, a file manager would delete the original
-        event.accept()
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        offer_exhibits(self, self.bench, self.role, paths)
+        offer_dropped(self, self.bench, self.role, event)
 
 
 def _title(exhibit: Exhibit) -> str:
-    return f"{exhibit.label}  {exhibit.name}" + (f"  (same person as {exhibit.main})" * (exhibit.main != exhibit.label))
+    further = exhibit.main != exhibit.label and not exhibit.origin
+    return f"{exhibit.label}  {exhibit.name}" + f"  (same person as {exhibit.main})" * further

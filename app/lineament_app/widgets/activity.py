@@ -46,8 +46,9 @@ class Activity(QFrame):
         self._clock.start()
 
     def _shown(self) -> list[Job]:
-        """A validation can take hours, so other work goes in front of it."""
-        return sorted((job for job in self._jobs.running if job.title), key=lambda job: job.lane is Lane.VALIDATION)
+        """A validation or a search can take hours, so other work goes in front of it."""
+        shown = (job for job in self._jobs.running if job.title)
+        return sorted(shown, key=lambda job: job.lane in (Lane.VALIDATION, Lane.SEARCH))
 
     def _cancel(self) -> None:
         for job in self._shown()[:1]:

@@ -1,15 +1,19 @@
 """Searches a case's recordings and takes probes from them, for the window and the command line alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from lineament.arrays import Rgb
 from lineament.case.case import Case
 from lineament.case.contents import Exhibit, Origin
 from lineament.errors import LineamentError
+from lineament.face.crop import warp
 from lineament.face.face import Portrait
 from lineament.probes import Probe
 from lineament.progress import SILENT, Progress
+from lineament.video.following import THUMBNAIL_PX, thumbnail_transform
 from lineament.video.reading import Reading
 from lineament.video.search import search_video
 from lineament.video.stills import Still, take_looks, take_still
@@ -34,15 +38,21 @@ def search_recording(case: Case, label: str, reading: Reading | None = None, pro
     return search
 
 
+def thumbnails(case: Case, label: str, looks: Sequence[Look], progress: Progress) -> Iterator[tuple[Look, Rgb]]:
+    search = case.search_of(label)
+    assert search
+    with closing(video_in(case, label)) as video:
+        for look in progress.each(sorted(looks, key=lambda look: look.frame), "Cutting out the face"):
+            yield look, warp(video.frame(look.frame).pixels(search.reading), thumbnail_transform(look), THUMBNAIL_PX)
+
+
 def add_track(case: Case, label: str, track: int, looks: Sequence[Look], progress: Progress = SILENT) -> Exhibit:
     """Makes a probe of these frames of a track, which counts from 1 in the recording's latest search."""
-    search, video = case.search_of(label), video_in(case, label)
+    search = case.search_of(label)
     assert search
     case.check_content(label, progress.part(0, 0.5))
-    try:
+    with closing(video_in(case, label)) as video:
         taken = take_looks(video, search.reading, looks, progress.part(0.5, 1))
-    finally:
-        video.close()
     if not taken:
         raise LineamentError(f"{video.name}: the face is too indistinct in these frames to be measured. Choose others.")
     return _add_stills(case, label, search, track, taken)
@@ -51,11 +61,8 @@ def add_track(case: Case, label: str, track: int, looks: Sequence[Look], progres
 def add_single_frame(case: Case, label: str, number: int, reading: Reading, progress: Progress = SILENT) -> Exhibit:
     """Makes a probe of a frame that the examiner picked. Its face is then chosen as in any image."""
     case.check_content(label, progress)
-    video = video_in(case, label)
-    try:
+    with closing(video_in(case, label)) as video:
         still = take_still(video, number, reading)
-    finally:
-        video.close()
     return case.add_frame(still.photograph.pixels, _origin(case, label, still, reading))
 
 

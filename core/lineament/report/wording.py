@@ -36,6 +36,11 @@ def pair_of(comparison: Comparison) -> str:
     return f"{comparison.reference} with {comparison.probe}"
 
 
+def probe_caption(comparison: Comparison) -> str:
+    frames = len(comparison.probe_face_entries)
+    return f"Probe {comparison.probe}" if frames == 1 else f"{comparison.probe}, 1 of {frames} frames"
+
+
 def percent(share: float, of_pairs: int | None = None) -> str:
     """Never a bare zero where the number of pairs is known: a test of few pairs cannot show a rare error."""
     if of_pairs and share * of_pairs < 0.5:

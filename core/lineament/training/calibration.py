@@ -13,19 +13,21 @@ from lineament.recognition.calibration import Calibration
 from lineament.recognition.fusion import Fusion
 from lineament.recognition.recognisers import BUILTIN, load_recogniser
 from lineament.recognition.scoring import score_pairs
+from lineament.training.filming import filmed
 from lineament.training.likelihood import cross_validated, fit_calibration, limits_of
 from lineament.training.widening import widened
-from lineament.validation.datasets import read_dataset
+from lineament.validation.datasets import Dataset, read_dataset
 from lineament.validation.passes import describe_dataset
 from lineament.validation.run import validate
 from lineament.validation.sheet import fused_sheet, people_of
 from lineament.validation.summarise import summarise
+from lineament.validation.summary import ValidationSummary
 
 LEAST_PEOPLE = 20
 
 
 def calibrate(
-    dataset: Path,
+    dataset: Path | Dataset,
     out_file: Path,
     *,
     name: str,
@@ -38,8 +40,9 @@ def calibrate(
     progress: Progress = SILENT,
 ) -> Calibration:
     """`widen` adds simulated cameras and poses. Embeddings are kept on disk only if `work` names a folder for them."""
-    known, rule = read_dataset(dataset, split), Fusion(fusion or "average")
-    _check_people(dataset, len({s.subject for s in known.references} & {s.subject for s in known.probes}))
+    known = dataset if isinstance(dataset, Dataset) else read_dataset(dataset, split)
+    rule = Fusion(fusion or "average")
+    _check_people(known.path, len({s.subject for s in known.references} & {s.subject for s in known.probes}))
     if out_file.exists():
         raise LineamentError(f"{out_file}: already exists, and cases may rest on it. Choose another name.")
     if widen and (real_cameras or work is None):
@@ -51,7 +54,7 @@ def calibrate(
     described = describe_dataset(system, known, work and work / "cache", progress.part(0.1 if widen else 0.02, 0.9))
     pairs, people = score_pairs(system, *described, progress.part(0.9, 0.92)), people_of(known)
     scored = np.equal.outer(*people) & np.isfinite(pairs.scores[..., 0])
-    count = _check_people(dataset, len(set(people[0][scored.any(1)])))
+    count = _check_people(known.path, len(set(people[0][scored.any(1)])))
     blank = Calibration(
         name, known.name, not real_cameras, count, system.name, system.hashes, rule, {}, 0, (0, 0), limits_of(pairs)
     )
@@ -80,8 +83,31 @@ def make_shipped_calibration(dataset: Path, out: Path, progress: Progress = SILE
             progress=progress.part(0, 0.6),
         )
     summary = validate(dataset, out / "work", split="test", calibration=calibration, progress=progress.part(0.6, 1))
-    write_whole(out / "calibration.json", replace(calibration, validation=None).to_json())
-    write_whole(out / "validation.json", summary.to_json())
+    _ship(calibration, summary, out)
+
+
+def make_clips_calibration(dataset: Path, out: Path, progress: Progress = SILENT) -> None:
+    """The same, for probes of several frames, on clips that are simulated from the data set's best probes."""
+    work = out / "work"
+    clips = filmed(read_dataset(dataset, "calibration"), work / "clips-calibration", progress.part(0, 0.1))
+    with TemporaryDirectory() as scratch:
+        calibration = calibrate(
+            clips,
+            Path(scratch) / "calibration.json",
+            name="Built-in, for several frames",
+            real_cameras=False,
+            split="calibration",
+            work=work,
+            progress=progress.part(0.1, 0.5),
+        )
+    clips = filmed(read_dataset(dataset, "test"), work / "clips-test", progress.part(0.5, 0.6))
+    summary = validate(clips, work, split="test", calibration=calibration, progress=progress.part(0.6, 1))
+    _ship(calibration, summary, out, "clips-")
+
+
+def _ship(calibration: Calibration, summary: ValidationSummary, out: Path, prefix: str = "") -> None:
+    write_whole(out / f"{prefix}calibration.json", replace(calibration, validation=None).to_json())
+    write_whole(out / f"{prefix}validation.json", summary.to_json())
 
 
 def _check_people(dataset: Path, count: int) -> int:

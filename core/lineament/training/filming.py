@@ -32,4 +32,4 @@ def filmed(dataset: Dataset, folder: Path, progress: Progress) -> Dataset:
             clips.append(
                 Sample(path, probe.subject, next(name for name, most in DISTANCES.items() if wanted_px < most))
             )
-    return replace(dataset, probes=tuple(clips))
+    return replace(dataset, path=dataset.path.with_name(f"{dataset.name} as clips"), probes=tuple(clips))

@@ -27,7 +27,7 @@ SEEN_BEFORE = "the calibration was fitted on these people, so its figures here f
 
 
 def validate(
-    dataset: Path,
+    dataset: Path | Dataset,
     out: Path,
     *,
     split: str | None = None,
@@ -50,7 +50,7 @@ def validate(
         )
     if calibration and protocol != "installed":
         raise LineamentError(f"The {protocol} protocol trains new weights, so no calibration applies to it.")
-    tested, work = read_dataset(dataset, split), progress.part(0, 0.93)
+    tested, work = dataset if isinstance(dataset, Dataset) else read_dataset(dataset, split), progress.part(0, 0.93)
     recogniser = recogniser or (calibration.recogniser if calibration else BUILTIN)
     if protocol == "installed" and recogniser == BUILTIN:
         calibration = calibration or builtin_calibration(is_recording(tested.probes[0].path))

@@ -16,7 +16,7 @@ from lineament.video.tracks import Look, frame_quality
 PATCH_PX, PATCH_SIDES = 24, 1.25  # what is matched: the face and a little of its surroundings
 REACH_PX = 10  # of the patch's, around where the face should be
 # A cut, or someone passing in front, shows as a mismatch far above the usual for this face.
-USUAL_MISMATCH, MISMATCH_JUMP, MISMATCH_RANGE = 0.03, 4.0, (0.1, 0.3)
+USUAL_MISMATCH, MISMATCH_JUMP, MISMATCH_RANGE = 0.02, 4.0, (0.04, 0.3)
 LOOK_PERIOD_S, LATER_LOOK_PERIOD_S, EARLY_LOOKS = 0.19, 0.39, 8
 MOST_MISSES = 2  # looks in a row that find no face
 THUMBNAIL_PX, THUMBNAIL_SIDES = 112, 1.7
@@ -36,7 +36,7 @@ class Stretch:
         look = Look(frame, frame_quality(face), face.quality.frontal_eye_distance_px, face.pose.yaw_deg, box)  # type: ignore[arg-type]
         self.looks.append(look)
         if look.quality > self.best_quality:
-            cut = square_transform(proposal.centre_px, proposal.side_px * THUMBNAIL_SIDES, 0.0, THUMBNAIL_PX)
+            cut = thumbnail_transform(look)
             moved = replace(face, landmarks_px=transformed(face.landmarks_px, cut))
             self.best = Portrait(Photograph("", warp(pixels, cut, THUMBNAIL_PX)), moved)
             self.best_quality = look.quality
@@ -87,6 +87,10 @@ class Follower:
             self.place, self._misses, self._unconfirmed = found, 0, []
         else:
             self._misses += 1
+
+
+def thumbnail_transform(look: Look) -> Floats:
+    return square_transform(np.array(look.box[:2]), look.box[2] * THUMBNAIL_SIDES, 0.0, THUMBNAIL_PX)
 
 
 def _grey_patch(pixels: Rgb, place: Proposal, margin_px: int) -> Rgb:

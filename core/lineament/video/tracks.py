@@ -36,14 +36,16 @@ class Track:
     thumbnail: Rgb  # from the best
 
     def box_in(self, frame: int) -> Floats | None:
+        if not self.frames[0] <= frame <= self.frames[-1]:
+            return None
         place = int(np.searchsorted(self.frames, frame))
-        return self.boxes_px[place] if place < len(self.frames) and self.frames[place] == frame else None
+        return self.boxes_px[place] if self.frames[place] == frame else None
 
-    def best_looks(self, index: Index, most: int = MOST_FRAMES) -> list[Look]:
+    def best_looks(self, index: Index, most: int = MOST_FRAMES, least_share: float = LEAST_SHARE) -> list[Look]:
         """By the picture's quality alone. Choosing by score would pick the frame that flatters the mugshot."""
         chosen: list[Look] = []
         for look in self.looks:
-            if len(chosen) == most or look.quality < LEAST_SHARE * self.looks[0].quality:
+            if len(chosen) == most or look.quality < least_share * self.looks[0].quality:
                 break
             if all(abs(index.times_s[look.frame] - index.times_s[other.frame]) >= LEAST_APART_S for other in chosen):
                 chosen.append(look)
@@ -64,9 +66,14 @@ class Search:
     one_person: bool  # the tracks follow one another and look alike, as when someone turns away and back
     damaged_frames: int  # they were passed over
 
+    def boxes_in(self, frame: int) -> dict[int, Floats]:
+        """By track, from 1."""
+        numbered = enumerate(self.tracks, 1)
+        return {number: box for number, track in numbered if (box := track.box_in(frame)) is not None}
+
     def place_in_frame(self, track: int, frame: int) -> tuple[int, int]:
         """The number of this track's face from the left, and how many faces the frame has. All count from 1."""
-        across_px = {n: box[0] for n, each in enumerate(self.tracks, 1) if (box := each.box_in(frame)) is not None}
+        across_px = {number: box[0] for number, box in self.boxes_in(frame).items()}
         return sum(x_px <= across_px[track] for x_px in across_px.values()), len(across_px)
 
 

@@ -20,6 +20,12 @@ from lineament.report.layout import (
 from lineament.report.text import CELL, HASH, NOTE, SUBHEADING, Text
 from lineament.report.wording import listed
 
+VIDEO_STEP = (
+    "Recordings",
+    "The software follows each face from frame to frame, and ranks the frames by the face's size, sharpness, angle and "
+    "exposure. The reference plays no part in that. Several frames give one score and one LR, which is calibrated on "
+    "clips; frames are never merged into a new picture.",
+)
 STEPS = (
     (
         "Faces",
@@ -75,7 +81,8 @@ LOG_CELL = replace(CELL, size=7)
 
 
 def method(dossier: Dossier) -> Story:
-    story = [facts(STEPS), Text("Limits of the method", SUBHEADING), *bullets(LIMITS, replace(CELL, size=8.6))]
+    steps = (VIDEO_STEP, *STEPS) if dossier.case.exhibits("video", with_withdrawn=True) else STEPS
+    story = [facts(steps), Text("Limits of the method", SUBHEADING), *bullets(LIMITS, replace(CELL, size=8.6))]
     users: dict[tuple[str, str], list[str]] = {}
     for comparison in dossier.comparisons:
         names = {sha256: name for name, sha256 in (comparison.models | comparison.result.hashes).items()}

@@ -9,6 +9,7 @@ from lineament.case.contents import Exhibit
 from lineament.report.dossier import Dossier
 from lineament.report.fonts import BOLD
 from lineament.report.layout import WIDTH, Cell, Heading, Picture, Story, beside, facts, table
+from lineament.report.sections.recordings import frames_of, recording_facts
 from lineament.report.text import AMBER, HASH, NOTE, SUBHEADING, Style, Text
 from lineament.report.wording import USUAL_QUESTION, when
 from lineament.rgbd.capture import SIMULATED_NOTICE, Capture
@@ -39,9 +40,15 @@ def instructions(dossier: Dossier) -> Story:
 def custody(dossier: Dossier) -> Story:
     case, story = dossier.case, []
     for exhibit in case.exhibits(with_withdrawn=True):
+        if exhibit.origin and exhibit.main != exhibit.label:  # it is listed with its probe
+            continue
         role = exhibit.role if exhibit.main == exhibit.label else f"another photograph of reference {exhibit.main}"
-        picture, particulars = Picture(_thumbnail(case, exhibit), (132, 116)), _particulars(case, exhibit)
+        particulars = _particulars(case, exhibit)
         story += [CondPageBreak(160), Heading(f"{exhibit.label}: {role}", SUBHEADING, level=1)]
+        if exhibit.role == "video":
+            story.append(facts(particulars, label_width=54))
+            continue
+        picture = Picture(_thumbnail(case, exhibit), (132, 116))
         if (
             sum(len(value) + 70 * value.count("\n") for _, value in particulars if isinstance(value, str))
             < BESIDE_LETTERS
@@ -51,6 +58,8 @@ def custody(dossier: Dossier) -> Story:
             story += [picture, facts(particulars)]
         if capture := dossier.captures.get(exhibit.label):
             story += _frames(capture)
+        if exhibit.origin:
+            story += frames_of(dossier, exhibit, exhibit.origin)
     if not story:
         return [Text("The case has no exhibits.")]
     opening = (
@@ -81,16 +90,21 @@ def quality(dossier: Dossier) -> Story:
 
 
 def _particulars(case: Case, exhibit: Exhibit) -> list[tuple[str, str | Text]]:
-    height, width, _ = case.photograph(exhibit.label).pixels.shape
     chosen, withdrawal = case.chosen_face(exhibit.label), case.withdrawal(exhibit.label)
+    if exhibit.role == "video":
+        size, content = "", recording_facts(case, exhibit.label)
+    else:
+        size = "{1} × {0} pixels, ".format(*case.photograph(exhibit.label).pixels.shape)
+        face = f"Number {chosen.number} of {chosen.faces_found} found, from the left" if chosen else "None chosen"
+        content = [("Face", face)]
     return [
         ("File", exhibit.name),
-        ("Size", f"{width} × {height} pixels, {exhibit.size_bytes:,} bytes"),
+        ("Size", f"{size}{exhibit.size_bytes:,} bytes" + ", as a PNG file" * bool(exhibit.origin)),
         ("SHA-256", Text(exhibit.sha256, HASH)),
         ("Source", exhibit.source),
         ("Handler", exhibit.handler),
         ("Added", when(exhibit.added)),
-        ("Face", f"Number {chosen.number} of {chosen.faces_found} found, from the left" if chosen else "None chosen"),
+        *content,
         ("Withdrawn", f"{when(withdrawal.time)}: {withdrawal.summary}" if withdrawal else ""),
     ]
 

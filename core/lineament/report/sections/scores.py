@@ -10,7 +10,7 @@ from lineament.report.dossier import Dossier
 from lineament.report.layout import WIDTH, Cell, Heading, Picture, Story, beside, table
 from lineament.report.plot import RatioLine
 from lineament.report.text import CELL, NOTE, RIGHT, STRONG_CELL, SUBHEADING, Text
-from lineament.report.wording import meaning_of, pair_of, percent, short_lr, when
+from lineament.report.wording import meaning_of, pair_of, percent, probe_caption, short_lr, when
 
 MOST_IN_FULL = 3  # with more comparisons, only the attached results list each one's conditions
 
@@ -72,7 +72,7 @@ def _one(dossier: Dossier, comparison: Comparison) -> Story:
     case, result = dossier.case, comparison.result
     pictures = [
         Picture(dossier.face_crop(comparison.reference_face_entries[0]), (88, 88), f"Reference {comparison.reference}"),
-        Picture(dossier.face_crop(comparison.probe_face_entries[0]), (88, 88), f"Probe {comparison.probe}"),
+        Picture(dossier.face_crop(comparison.probe_face_entries[0]), (88, 88), probe_caption(comparison)),
     ]
     bounds = " to ".join(map(format_lr, result.log10_lr_bounds or ()))
     faces = ", ".join(map(str, (*comparison.reference_face_entries, *comparison.probe_face_entries)))

@@ -84,7 +84,7 @@ def _question(dossier: Dossier) -> Story:
     comparison, [(reference, probe)] = dossier.comparisons[0], faces
     pictures = [
         Picture(dossier.face_crop(reference), (82, 82), f"Reference {comparison.reference}"),
-        Picture(dossier.face_crop(probe), (82, 82), f"Probe {comparison.probe}"),
+        Picture(dossier.face_crop(probe), (82, 82), wording.probe_caption(comparison)),
     ]
     return [story[0], beside([story[1], "", *pictures], (WIDTH - 184, 14, 88, 82), after=0)]
 
@@ -180,6 +180,8 @@ def _limits(dossier: Dossier) -> Iterator[str]:
     if (least_px := min((face.quality.eye_distance_px for face in probe_faces), default=SMALL_FACE_PX)) < SMALL_FACE_PX:
         which = "The probe" if len({c.probe for c in comparisons}) == 1 else "The smallest probe"
         yield f"{which} has only {least_px:.0f} pixels between the eyes, too few to show fine detail (section 4)."
+    if any(len(comparison.probe_face_entries) > 1 for comparison in comparisons):
+        yield "Several frames were scored together, on the assumption that they show one person (section 3)."
     used = {entry for c in comparisons for entry in (*c.reference_face_entries, *c.probe_face_entries)}
     if moved := sorted({case.entry(entry).subject for entry in used if case.face_at(entry).face.moved_landmarks}):
         yield f"The examiner placed landmarks by hand in {', '.join(moved)}, which the validation did not test."
