@@ -52,7 +52,7 @@ def compare(
     """
     if calibration is not None and not isinstance(calibration, Calibration):
         calibration = read_calibration(Path(calibration))
-    options = ProbeOptions(face, frames, field, pixel_aspect).within(calibration)
+    options = ProbeOptions(face, frames, field, pixel_aspect, calibration)
     reference, _, questioned = read_pair(Path(mugshot), Path(probe), reference_face, options, progress.part(0, 0.3))
     calibration = calibration or builtin_calibration(len(questioned.portraits) > 1)
     recogniser = load_recogniser(calibration.recogniser, progress.part(0.3, 0.35))

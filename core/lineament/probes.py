@@ -11,11 +11,11 @@ from lineament.face.face import Portrait
 from lineament.face.finder import choose_face, find_faces, find_subjects
 from lineament.models.store import ensure_models
 from lineament.progress import Progress
+from lineament.recognition.calibration import Calibration, builtin_calibration
 from lineament.video.reading import Field, Reading
-from lineament.video.tracks import MOST_FRAMES, Search
+from lineament.video.tracks import MOST_FRAMES, Scope, Search
 
 if TYPE_CHECKING:
-    from lineament.recognition.calibration import Calibration
     from lineament.video.stills import Still
     from lineament.video.video import Video
 
@@ -26,16 +26,18 @@ class ProbeOptions:
     frames: int | None = None  # these three are for a recording
     field: Field | None = None
     pixel_aspect: float | None = None
-    usual_frames: int = MOST_FRAMES
+    calibration: Calibration | None = None  # None: the built-in ones
 
     def __post_init__(self) -> None:
         if self.frames is not None and not 1 <= self.frames <= MOST_FRAMES:
             raise LineamentError(f"A probe has from 1 to {MOST_FRAMES} frames, not {self.frames}.")
         self.overriding(Reading())
 
-    def within(self, calibration: "Calibration | None") -> "ProbeOptions":
+    @property
+    def scope(self) -> Scope:
         """A calibration made on single pictures gets the one best frame, unless more are asked for."""
-        return replace(self, usual_frames=calibration.most_frames) if calibration else self
+        covered = (self.calibration or builtin_calibration(self.frames != 1)).scope
+        return replace(covered, most_frames=self.frames or covered.most_frames)
 
     def overriding(self, reading: Reading) -> Reading:
         aspect = reading.pixel_aspect if self.pixel_aspect is None else self.pixel_aspect
@@ -85,7 +87,7 @@ def _from_video(video: "Video", options: ProbeOptions, progress: Progress) -> Pr
 
     search = search_video(video, options.overriding(video.reading), progress.part(0, 0.95))
     number = choose_track(video, search, options.face)
-    looks = search.tracks[number - 1].best_looks(video.index, options.frames or options.usual_frames)
+    looks = search.tracks[number - 1].best_looks(video.index, options.scope)
     with closing(video):
         taken = take_looks(video, search.reading, looks, progress.part(0.95, 1))
     if not taken:

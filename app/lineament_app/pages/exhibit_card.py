@@ -101,7 +101,8 @@ class ExhibitCard(QFrame):
     def _advise(self, session: Session, exhibit: Exhibit, candidates: int) -> None:
         chosen, idle = session.case.chosen_face(exhibit.label), not self.bench.jobs.busy(Lane.CASEWORK)
         moved = len(chosen.face.moved_landmarks) if chosen else 0
-        self.search.setVisible(not candidates and (not chosen or chosen.faces_found > 1 or moved > 0))
+        tracked = bool(exhibit.origin and exhibit.origin.track)  # another face in one frame would mix two people
+        self.search.setVisible(not candidates and (not chosen or moved > 0 or (chosen.faces_found > 1 and not tracked)))
         self.search.setText("Reset" if chosen and chosen.faces_found == 1 else "Choose a face")
         self.refit.setVisible(self.role == "reference" and moved > 0 and not session.head_entries)
         self.refit.setEnabled(idle and session.is_ready(session.reference))

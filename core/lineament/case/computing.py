@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lineament.case.audit import sha256_of
 from lineament.case.case import Case
@@ -18,12 +18,10 @@ from lineament.head.head import Head
 from lineament.models.store import model_hashes
 from lineament.probes import ProbeOptions, read_pair
 from lineament.progress import SILENT, Progress
+from lineament.recognition.calibration import Calibration, builtin_calibration
 from lineament.reconstruction.result import METHODS, Reconstruction
 from lineament.video.reading import notes_on
 from lineament_resources import RESOURCES
-
-if TYPE_CHECKING:
-    from lineament.recognition.calibration import Calibration
 
 LEARNED_SUFFIXES = {".npz", ".safetensors", ".onnx"}
 
@@ -34,7 +32,7 @@ def compare_files(
     probe: Path,
     *,
     reference_face: int | None = None,
-    calibration: "Calibration | None" = None,
+    calibration: Calibration | None = None,
     progress: Progress = SILENT,
     **options: Any,
 ) -> Comparison:
@@ -45,7 +43,7 @@ def compare_files(
     with ExitStack() as held:
         case = held.enter_context(Case.open(path)) if path.exists() else None
         in_force = calibration or (calibration_in(case, case.calibration) if case and case.calibration else None)
-        wanted = ProbeOptions(**options).within(in_force)
+        wanted = ProbeOptions(**options, calibration=in_force)
         portrait, faces, found = read_pair(mugshot, probe, reference_face, wanted, progress.part(0, 0.3))
         case = case or held.enter_context(Case.create(path))
         if calibration:
@@ -115,10 +113,8 @@ def measured_head(case: Case, reference: str) -> Head | None:
     return capture.head if capture else None
 
 
-def calibration_in(case: Case, blob: Blob | None, frames: int = 1) -> "Calibration":
+def calibration_in(case: Case, blob: Blob | None, frames: int = 1) -> Calibration:
     """Pass `case.calibration` or a comparison's."""
-    from lineament.recognition.calibration import Calibration, builtin_calibration
-
     return Calibration.from_json(case.json_in(blob), str(case.path)) if blob else builtin_calibration(frames > 1)
 
 

@@ -16,6 +16,7 @@ from lineament.recognition.measures import NEUTRAL_SCORE, Measures, Pairs
 from lineament.recognition.result import DECIMALS, INDICATIVE, SYSTEMS, Condition
 from lineament.records import Record, read_json
 from lineament.validation.summary import ValidationSummary, builtin_file, builtin_validation
+from lineament.video.tracks import Scope
 
 FORMAT = 1
 MOST_LOG10_LR = 20  # far more than the pairs of everyone alive could support
@@ -84,9 +85,8 @@ class Calibration(Record):
         return INDICATIVE if self.simulated else None
 
     @property
-    def most_frames(self) -> int:
-        """In one probe."""
-        return _most_frames(self.limits)
+    def scope(self) -> Scope:
+        return _scope(self.limits)
 
     @property
     def sha256(self) -> str:
@@ -112,7 +112,7 @@ class Calibration(Record):
             )
         if pair.references.moved_landmarks.item() or pair.probes.moved_landmarks.item():
             reasons.append("Landmarks were moved by hand, which the calibration does not cover.")
-        if pair.probes.frames.item() > self.most_frames == 1:
+        if pair.probes.frames.item() > self.scope.most_frames == 1:
             reasons.append("The probe has several frames, and the calibration was made on single pictures.")
         if pair.references.poor_fit.item():
             reasons.append("A reconstruction fits the mugshot poorly.")
@@ -127,7 +127,7 @@ class Calibration(Record):
 def usable(pairs: Pairs, limits: tuple[Limit, ...]) -> Bools:
     references, probes = pairs.references, pairs.probes
     fit = np.outer((references.moved_landmarks == 0) & (references.poor_fit == 0), probes.moved_landmarks == 0)
-    fit &= probes.frames <= _most_frames(limits)
+    fit &= probes.frames <= _scope(limits).most_frames
     for limit in limits:
         values = limit.values(pairs)
         fit &= (values >= (-np.inf if limit.low is None else limit.low)) & (
@@ -136,8 +136,9 @@ def usable(pairs: Pairs, limits: tuple[Limit, ...]) -> Bools:
     return np.asarray(fit & ~pairs.copies)
 
 
-def _most_frames(limits: tuple[Limit, ...]) -> int:
-    return int(next((limit.high or 1 for limit in limits if limit.measure == "frames"), 1))
+def _scope(limits: tuple[Limit, ...]) -> Scope:
+    most = {limit.measure: limit.high for limit in limits if limit.of_probe and limit.high}
+    return Scope(int(most.get("frames", 1)), most.get("eye_distance_px", np.inf))
 
 
 def terms_of(calibration: Calibration, pairs: Pairs) -> Callable[[str], Floats]:

@@ -124,7 +124,7 @@ def _times_s(stream: VideoStream, table: Ints, ticks: Ints, order: Ints, timed: 
     elif not timed:
         tick_s = 1 / float(stream.guessed_rate or USUAL_RATE_HZ)
     rising = np.sort(ticks[order])
-    return (rising - rising[0]) * tick_s
+    return np.round((rising - rising[0]) * tick_s, 6)
 
 
 def _stated_length_s(stream: VideoStream) -> float | None:

@@ -13,6 +13,18 @@ from lineament.video.reading import Reading
 MOST_FRAMES = 5  # in one probe
 LEAST_SHARE = 0.7  # of the best frame's quality: a frame much poorer than that adds only noise
 LEAST_APART_S = 0.15  # frames closer than this share their noise
+SIZE_MARGIN = 0.95  # a look measures the face less exactly than a comparison does
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The probes that a calibration covers."""
+
+    most_frames: int = MOST_FRAMES
+    largest_px: float = np.inf  # between the eyes
+
+
+ANY_SIZE = Scope()
 
 
 @dataclass(frozen=True)
@@ -41,15 +53,14 @@ class Track:
         place = int(np.searchsorted(self.frames, frame))
         return self.boxes_px[place] if self.frames[place] == frame else None
 
-    def best_looks(self, index: Index, most: int = MOST_FRAMES, least_share: float = LEAST_SHARE) -> list[Look]:
-        """By the picture's quality alone. Choosing by score would pick the frame that flatters the mugshot."""
-        chosen: list[Look] = []
-        for look in self.looks:
-            if len(chosen) == most or look.quality < least_share * self.looks[0].quality:
-                break
-            if all(abs(index.times_s[look.frame] - index.times_s[other.frame]) >= LEAST_APART_S for other in chosen):
-                chosen.append(look)
-        return chosen
+    def best_looks(self, index: Index, scope: Scope = ANY_SIZE) -> list[Look]:
+        """By the picture's quality alone. Choosing by score would pick the frame that flatters the mugshot.
+
+        Faces too large for the calibration give way to smaller ones that are nearly as good.
+        """
+        good = [look for look in self.looks if look.quality >= LEAST_SHARE * self.looks[0].quality]
+        covered = [look for look in good if look.eye_distance_px <= SIZE_MARGIN * scope.largest_px]
+        return spaced(covered or good, index, scope.most_frames)
 
     def span_text(self, index: Index) -> str:
         return " to ".join(clock(index.times_s[frame])[:-2] for frame in self.frames[[0, -1]])
@@ -75,6 +86,17 @@ class Search:
         """The number of this track's face from the left, and how many faces the frame has. All count from 1."""
         across_px = {number: box[0] for number, box in self.boxes_in(frame).items()}
         return sum(x_px <= across_px[track] for x_px in across_px.values()), len(across_px)
+
+
+def spaced(looks: Sequence[Look], index: Index, most: int) -> list[Look]:
+    """The first few, leaving out any that is too near in time to one before it."""
+    chosen: list[Look] = []
+    for look in looks:
+        if all(abs(index.times_s[look.frame] - index.times_s[other.frame]) >= LEAST_APART_S for other in chosen):
+            chosen.append(look)
+        if len(chosen) == most:
+            break
+    return chosen
 
 
 def frame_quality(face: Face) -> float:

@@ -11,8 +11,9 @@ from lineament.arrays import Rgb
 from lineament.case.case import Case
 from lineament.case.contents import VIDEO_SEARCHED, Exhibit
 from lineament.progress import Progress
+from lineament.report.wording import count
 from lineament.video.reading import notes_on
-from lineament.video.tracks import MOST_FRAMES, Look, Search
+from lineament.video.tracks import MOST_FRAMES, Look, Scope, Search
 from lineament_app.dialogs.cases import accept_files, ask_for_exhibits, offer_dropped
 from lineament_app.jobs import Job, Lane
 from lineament_app.pages.page import Page
@@ -34,7 +35,7 @@ class Loaded:
     label: str
     video: "Video"
     search: Search | None
-    most_frames: int  # that the case's calibration covers
+    scope: Scope  # of the case's calibration
 
 
 class VideoPage(Page):
@@ -121,7 +122,7 @@ class VideoPage(Page):
         people.search.setText("Search again" if search else "Search")
         for part in people.frames_heading, people.frames, people.use:
             part.setVisible(self.person > 0)
-        people.use.setText(f"Use {len(ticked)} frame{'s' * (len(ticked) != 1)} as the probe")
+        people.use.setText(f"Use {count(len(ticked), 'frame')} as the probe")
         people.use.setEnabled(idle and not (stale or searching) and 0 < len(ticked) <= MOST_FRAMES)
         if searching:
             people.notice.say("Searching for faces. You can watch the recording meanwhile.")
@@ -135,8 +136,10 @@ class VideoPage(Page):
             people.notice.say("Choose the person in question, here or in the picture.")
         elif len(ticked) > MOST_FRAMES:
             people.notice.say(f"A probe has at most {MOST_FRAMES} frames. Untick some.", "caution")
-        elif len(ticked) > loaded.most_frames:
+        elif len(ticked) > loaded.scope.most_frames:
             people.notice.say("This case's calibration gives no likelihood ratio for so many frames.", "caution")
+        elif sum(look.eye_distance_px for look in ticked) > loaded.scope.largest_px * (len(ticked) or 1):
+            people.notice.say(f"Faces over {loaded.scope.largest_px:.0f} px get no likelihood ratio.", "caution")
         else:
             people.notice.say("")
 
@@ -144,7 +147,7 @@ class VideoPage(Page):
         loaded = self._loaded
         assert loaded
         self.person = person
-        self.people.show_frames(person, loaded.most_frames)
+        self.people.show_frames(person, loaded.scope)
         if self._thumbnails:
             self._thumbnails.cancelled.set()
         if looks := self.people.looks:
@@ -216,5 +219,5 @@ def _load(case: Case, label: str, progress: Progress) -> Loaded:
     from lineament.case.computing import calibration_in
     from lineament.case.footage import video_in
 
-    most_frames = calibration_in(case, case.calibration).most_frames if case.calibration else MOST_FRAMES
-    return Loaded(label, video_in(case, label), case.search_of(label), most_frames)
+    scope = calibration_in(case, case.calibration, MOST_FRAMES).scope
+    return Loaded(label, video_in(case, label), case.search_of(label), scope)

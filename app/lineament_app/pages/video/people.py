@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from lineament.arrays import Rgb
+from lineament.report.wording import count
 from lineament.video.index import Index, clock
-from lineament.video.tracks import Look, Search
+from lineament.video.tracks import Look, Scope, Search, spaced
 from lineament_app.theme import colours
 from lineament_app.widgets.controls import button, label, tip
 from lineament_app.widgets.layout import STRETCH, column, row
@@ -60,7 +61,7 @@ class People(QFrame):
         self.people.blockSignals(False)
         self.heading.setText(f"People ({len(search.tracks):,})" if search else "People")
 
-    def show_frames(self, person: int, most: int) -> None:
+    def show_frames(self, person: int, scope: Scope) -> None:
         """With `person` 0, of nobody."""
         self._list_people(person)
         for shown in self.people, self.frames:
@@ -70,10 +71,11 @@ class People(QFrame):
         self.looks = []
         if self._found and person:
             track, index = self._found[0].tracks[person - 1], self._found[1]
-            best, self.looks = track.best_looks(index, most), track.best_looks(index, LISTED_FRAMES, least_share=0)
+            best = track.best_looks(index, scope)
+            self.looks = sorted(spaced([*best, *track.looks], index, LISTED_FRAMES), key=lambda look: -look.quality)
             for look in self.looks:
                 where = f"Frame {look.frame:,}  ·  {clock(index.times_s[look.frame])[:-2]}"
-                measures = f"Quality {look.quality:.0%}  ·  {look.eye_distance_px:.0f} px  ·  {abs(look.yaw_deg):.0f}°"
+                measures = f"Quality {look.quality:.2f}  ·  {look.eye_distance_px:.0f} px  ·  {abs(look.yaw_deg):.0f}°"
                 item = QListWidgetItem(_icon(None), f"{where}\n{measures}", self.frames)
                 item.setCheckState(CHECKED if look in best else Qt.CheckState.Unchecked)
         for shown in self.people, self.frames:
@@ -90,12 +92,12 @@ class People(QFrame):
         if value == self.people.verticalScrollBar().maximum():
             self._list_people(self.people.count() + ROWS_AT_ONCE)
 
-    def _list_people(self, count: int) -> None:
+    def _list_people(self, rows: int) -> None:
         if self._found:
             search, index = self._found
-            for number in range(self.people.count() + 1, min(count, len(search.tracks)) + 1):
+            for number in range(self.people.count() + 1, min(rows, len(search.tracks)) + 1):
                 track = search.tracks[number - 1]
-                text = f"Person {number}  ·  quality {track.looks[0].quality:.0%}\n{track.span_text(index)}"
+                text = f"Person {number}  ·  {count(len(track.frames), 'frame')}\n{track.span_text(index)}"
                 QListWidgetItem(_icon(track.thumbnail), text, self.people)
 
 

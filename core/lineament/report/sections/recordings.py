@@ -1,5 +1,7 @@
 """What the custody section says of a recording, and of the frames taken from it."""
 
+from reportlab.platypus import KeepTogether
+
 from lineament.case.case import Case
 from lineament.case.contents import FACE_CHOSEN, Exhibit, Origin
 from lineament.report.dossier import Dossier
@@ -39,8 +41,8 @@ def frames_of(dossier: Dossier, probe: Exhibit, origin: Origin) -> Story:
         f"{how}{together} Frames count from 0 in the order of showing. Read as {origin.reading}; decoded by "
         f"{origin.decoder}. A decoded frame is hashed as rows of 8-bit RGB."
     )
-    header = "Face", "Exhibit", "Frame", "Time", "Rank", "SHA-256 of the decoded frame"
-    return [Text(note, NOTE), table(header, rows, (46, 52, 40, 56, 34, 270))]
+    header = "Face", "Exhibit", "Frame, time", "Rank", "SHA-256 of the decoded frame"
+    return [KeepTogether([Text(note, NOTE), table(header, rows, (44, 54, 62, 32, 288))])]
 
 
 def _row(dossier: Dossier, frame: Exhibit, origin: Origin) -> list[Cell]:
@@ -48,4 +50,10 @@ def _row(dossier: Dossier, frame: Exhibit, origin: Origin) -> list[Cell]:
     chosen = case.latest(FACE_CHOSEN, frame.label)
     face = Picture(dossier.face_crop(chosen.number), (36, 36)) if chosen else ""
     label = frame.label + " (withdrawn)" * bool(case.withdrawal(frame.label))
-    return [face, label, f"{origin.frame:,}", clock(origin.time_s), str(origin.rank or "–"), Text(origin.sha256, HASH)]
+    return [
+        face,
+        label,
+        f"{origin.frame:,}\n{clock(origin.time_s)}",
+        str(origin.rank or "–"),
+        Text(origin.sha256, HASH),
+    ]
