@@ -174,10 +174,10 @@ class Session:
         """A second examiner is at work and has not concluded, so the first one's answers and the scores are hidden."""
         return self.view.role == "verifier" and bool(self.reference and self.probe) and not self.findings().conclusion
 
-    def is_covered(self, comparison: Comparison) -> bool:
+    def has_earned(self, comparison: Comparison) -> bool:
+        """Whether its scores may be shown, unless a verification is under way."""
         findings = self.case.findings(comparison.reference, comparison.probe)
-        earned = self.is_sample or self.case.scores_seen(comparison.label) or (findings and findings.conclusion)
-        return self.verifying or not earned
+        return bool(self.is_sample or self.case.scores_seen(comparison.label) or (findings and findings.conclusion))
 
     # Slow work
 

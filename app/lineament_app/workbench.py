@@ -224,8 +224,7 @@ class Workbench(QObject):
     def uncover(self, comparisons: Sequence[Comparison], how: str) -> None:
         """Logs that scores are seen. Pages show a score only once that entry is in the case."""
         case = self.open_session.case
-        for comparison in comparisons:
-            self.save(partial(case.mark_scores_seen, comparison.label, how))
+        self.save(lambda: [case.mark_scores_seen(comparison.label, how) for comparison in comparisons])
 
     def _reload_soon(self) -> None:
         self.jobs.post(self.reload)

@@ -12,7 +12,7 @@ import pkgutil
 from dataclasses import dataclass
 from importlib import import_module
 
-NAMES = [module.name for module in pkgutil.iter_modules(__path__) if module.name not in ("checks", "user")]
+NAMES = [module.name for module in pkgutil.iter_modules(__path__) if module.name not in ("checks", "stalls", "user")]
 
 
 @dataclass(frozen=True)

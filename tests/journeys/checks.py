@@ -11,9 +11,9 @@ def controls_in(top):
     for widget in top.findChildren(QWidget):
         part_of_another = isinstance(widget, QHeaderView | QScrollBar | QLabel) or widget.objectName().startswith("qt_")
         part_of_another |= widget.inherits("QTableCornerButton") or widget.focusProxy() is not None
-        if widget.window() is top and not part_of_another:
-            if isinstance(widget, QAbstractButton | QComboBox) or widget.focusPolicy() != Qt.FocusPolicy.NoFocus:
-                yield widget
+        takes_input = isinstance(widget, QAbstractButton | QComboBox) or widget.focusPolicy() != Qt.FocusPolicy.NoFocus
+        if takes_input and widget.window() is top and not part_of_another:
+            yield widget
 
 
 def shortcomings(top):

@@ -26,6 +26,7 @@ class AuditPage(Page):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._entries: list[Entry] = []
+        self._rows: dict[Entry, tuple[str, ...]] = {}
         self._chosen: Entry | None = None
         self.filter = QLineEdit(placeholderText="Filter")
         self.filter.setAccessibleName("Filter")
@@ -52,8 +53,9 @@ class AuditPage(Page):
         if not session:
             return
         wanted = self.filter.text().casefold()
-        rows = {entry: _row(entry) for entry in reversed(session.case.entries)}
-        self._entries = [entry for entry, cells in rows.items() if wanted in " ".join(cells).casefold()]
+        self._rows |= {entry: _row(entry) for entry in session.case.entries[len(self._rows) :]}
+        rows = self._rows
+        self._entries = [entry for entry in reversed(rows) if not wanted or wanted in " ".join(rows[entry]).casefold()]
         current = self._entries.index(self._chosen) if self._chosen in self._entries else -1
         self.table.fill(HEADERS, [rows[entry] for entry in self._entries], current)
         entry = self._chosen or session.case.entries[-1]

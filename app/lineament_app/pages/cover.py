@@ -28,19 +28,18 @@ class Cover(EmptyState):
     def hides(self, comparisons: Sequence[Comparison]) -> bool:
         """Whether these must stay hidden for now. Those that need not be are logged as seen before they are shown."""
         session, self._comparisons = self._bench.open_session, comparisons
-        state = (
-            "verifying" if session.verifying else "strict" if self._bench.laboratory.scores_need_conclusion else "free"
-        )
+        verifying = session.verifying
+        state = "verifying" if verifying else "strict" if self._bench.laboratory.scores_need_conclusion else "free"
         # A withdrawn exhibit can no longer be examined, so its comparisons cannot hold back the report.
         live = [
             c for c in comparisons if not (session.case.withdrawal(c.reference) or session.case.withdrawal(c.probe))
         ]
-        self._waiting = list(filter(session.is_covered, live or comparisons))
+        self._waiting = [made for made in live or comparisons if verifying or not session.has_earned(made)]
         waiting = [f"{c.reference} with {c.probe}" for c in self._waiting]
         which = f"\n\nCovered: {', '.join(waiting[:6])}{'…' * (len(waiting) > 6)}" if len(comparisons) > 1 else ""
         self.text.setText(TEXTS[state] + which)
         self.reveal.setVisible(state == "free")
-        if session.verifying or waiting:
+        if verifying or waiting:
             return True
         unseen = [made for made in comparisons if not session.case.scores_seen(made.label)]
         if fresh := [made for made in unseen if made.label not in self._asked]:

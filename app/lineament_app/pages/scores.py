@@ -86,9 +86,10 @@ class ScoresPage(Page):
         self.display(self.empty)
 
     def _show_list(self, session: Session, current: Comparison | None) -> None:
-        made = session.case.comparisons()
-        self.cover.hides([comparison for comparison in made if not session.is_covered(comparison)])
-        self.list.fill(LIST_HEADERS, [_listed(session, each) for each in made], made.index(current) if current else -1)
+        made, verifying = session.case.comparisons(), session.verifying
+        self.cover.hides(list(filter(session.has_earned, made)))
+        rows = [_listed(session, each, verifying) for each in made]
+        self.list.fill(LIST_HEADERS, rows, made.index(current) if current else -1)
         self.display(self._list)
 
     def _show_result(self, session: Session, comparison: Comparison) -> None:
@@ -173,9 +174,9 @@ def _describe(session: Session, comparison: Comparison) -> str:
     return text if comparison == session.current_comparison else f"{text} An earlier result, kept for the record."
 
 
-def _listed(session: Session, comparison: Comparison) -> tuple[str, ...]:
+def _listed(session: Session, comparison: Comparison, verifying: bool) -> tuple[str, ...]:
     result, case = comparison.result, session.case
-    visible = case.scores_seen(comparison.label) and not session.verifying
+    visible = case.scores_seen(comparison.label) and not verifying
     figures = (f"{result.scores['fused']:.3f}", result.lr_text) if visible else ("covered", "covered")
     exhibits = (f"{name}  {case.exhibit(name).name}" for name in (comparison.reference, comparison.probe))
     return comparison.label, *exhibits, local_time(comparison.made), *figures, result.calibration or ""
