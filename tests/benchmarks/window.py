@@ -80,4 +80,6 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as scratch:
             journeys.prepare(name, Path(scratch))
             print(f"{name:<46}{'took':>8}{'stall':>10}{'if idle':>10}", flush=True)
-            subprocess.run([sys.executable, __file__, name, "--prepared", scratch, *["--explain"] * arguments.explain])
+            command = [sys.executable, __file__, name, "--prepared", scratch, *["--explain"] * arguments.explain]
+            if status := subprocess.run(command).returncode:
+                print(f"  FAILED with status {status}")

@@ -16,7 +16,7 @@ EXPLAIN_MS = 55
 
 
 class Stalls:
-    """With `explain`, prints where every thread was during a long one."""
+    """With `explain`, prints where every thread was during a long one. That reads running threads, and may crash."""
 
     def __init__(self, explain):
         self._stacks = tempfile.TemporaryFile("w+") if explain else None  # noqa: SIM115

@@ -101,6 +101,9 @@ class CapturePage(Page):
         self.stage.which.buttons[LIVE].setEnabled(self.studio is not None)
         self.stage.which.buttons[CAPTURED].setEnabled(capture is not None)
         captured = self.stage.which.value == CAPTURED
+        if self.studio:
+            waiting = captured and any(job.lane in (Lane.SAVE, Lane.CASEWORK, Lane.DOCUMENTS) for job in running)
+            self.studio.give_way(waiting or self._fusing in running)
         self.people.show_capture(capture if captured else None)  # never beside a live face that may be another's
         self.subtitle.setText(wording.describe(rig) if rig else INTRODUCTION)
         self.stop.setVisible(self.studio is not None)

@@ -53,8 +53,12 @@ class Studio:
     def watch(self, watched: bool) -> None:
         """While nobody looks, the cameras are only drained and recorded."""
         self._watched = watched
+        self.give_way(False)
+
+    def give_way(self, to_other_work: bool) -> None:
+        """The live head needs about a core, so it rests while the operator waits for work on a capture."""
         if self.live:
-            self.live.paused = not watched
+            self.live.paused = to_other_work or not self._watched
 
     @property
     def glimpse(self) -> "Glimpse | None":
