@@ -18,10 +18,12 @@ from lineament.recognition.recogniser import Adapters, Recogniser
 from lineament.recognition.recognisers import load_recogniser
 from lineament.recognition.result import SCORE_NAMES, ComparisonResult, verbal_strength
 from lineament.recognition.scoring import score_pairs
+from lineament.recognition.strangers import strangers_among
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.reconstruction.result import METHODS, Reconstruction
 from lineament.video.reading import Field, notes_on
 
+STRANGERS = "The reference's photographs may not all show one person: check {} against the main one."
 DEPTH_CAPTURE = "The reference is a depth capture, which the calibration has not been validated on."
 
 
@@ -32,6 +34,7 @@ class Enrolment:
     recogniser: Recogniser
     features: Features
     capture: Features | None = None  # the same, with a measured head in every reconstruction's place
+    strangers: tuple[str, ...] = ()  # the names of further photographs that may show someone else
 
 
 def compare(
@@ -81,12 +84,13 @@ def enrol(
         raise LineamentError(f"A comparison needs all four reconstructions; missing: {', '.join(missing)}.")
     recogniser = recogniser or load_recogniser(progress=progress.part(0, 0))
     features = describe_reference(recogniser, portraits, [heads[name] for name in METHODS], progress)
+    strangers = strangers_among(portraits)
     if capture is None:
-        return Enrolment(recogniser, features)
+        return Enrolment(recogniser, features, strangers=strangers)
     changes = recogniser.embed_views(
         frame(recogniser, portraits[0]), [views_of(capture, recogniser.poses)] * len(heads)
     )
-    return Enrolment(recogniser, features, replace(features, changes=changes))
+    return Enrolment(recogniser, features, replace(features, changes=changes), strangers)
 
 
 def compare_probe(
@@ -110,6 +114,8 @@ def compare_probe(
         unadapted = replace(recogniser, adapters=Adapters(recogniser.adapters.view_share))
         scores["capture"] = float(score_pairs(unadapted, [enrolment.capture], seen).scores[0, 0, 1:].mean())
         withheld = f"{DEPTH_CAPTURE} {withheld or ''}".strip()
+    if enrolment.strangers:
+        withheld = f"{STRANGERS.format(', '.join(enrolment.strangers))} {withheld or ''}".strip()
     log10_lr = None if withheld else calibration.log10_lrs(pair).item()
     return ComparisonResult(
         scores=scores,

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import lineament
-from lineament.comparison import compare_probe, enrol
+from lineament.comparison import STRANGERS, compare_probe, enrol
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_photograph
 from lineament.evidence.photograph import Photograph
@@ -13,8 +13,11 @@ from lineament.face.face import Portrait
 from lineament.face.finder import central_face, find_faces, move_landmark
 from lineament.recognition.calibration import Calibration, builtin_calibration
 from lineament.recognition.result import INDICATIVE, SCORE_NAMES, ComparisonResult
+from lineament.recognition.strangers import strangers_among
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.simulation.cctv import film
+from lineament.validation.datasets import Sample, read_dataset
+from lineament.validation.passes import portrait_of
 
 
 def portrait(pixels):
@@ -110,3 +113,17 @@ def test_a_depth_capture_gets_a_score_and_no_lr(mugshot, heads, enrolment, probe
     assert result.scores["capture"] == pytest.approx(result.scores["landmark"], abs=0.03)
     assert result.log10_lr is None
     assert "depth capture" in result.withheld
+
+
+def test_a_stranger_among_the_reference_s_photographs_withholds_the_lr(shared_data):
+    def london(view, person):
+        return portrait_of(Sample(shared_data / "london" / view / f"{person}.jpg", person))
+
+    one, other = read_dataset(shared_data / "london-cctv", "test").people[:2]
+    own = [london(view, one) for view in ("neutral_front", "smiling_left_3quarter", "neutral_right_profile")]
+    assert strangers_among(own) == ()
+    mixed = [*own, london("neutral_left_3quarter", other)]
+    probe = portrait_of(Sample(shared_data / "london-cctv" / "surveillance_cameras_all" / f"{one}_cam1_3.jpg", one))
+    result = compare_probe(enrol(mixed, list(reconstruct_each(own[:1]))), probe)
+    assert result.log10_lr is None
+    assert result.withheld == STRANGERS.format(f"{other}.jpg")
