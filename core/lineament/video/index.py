@@ -22,6 +22,7 @@ class Index:
     cut_short: bool
     stated_length_s: float | None
     video_streams: int
+    lost_at_start: int  # frames before the first key frame
 
     def __len__(self) -> int:
         return len(self.packets)
@@ -34,6 +35,8 @@ class Index:
             stated = f" of a stated {clock(self.stated_length_s)}" if self.stated_length_s else ""
             last = f"frame {len(self) - 1}, at {clock(self.times_s[-1])}{stated}"
             notes.append(f"The file is cut short: its good frames end with {last}.")
+        if self.lost_at_start:
+            notes.append(f"The file begins between key frames, so {self.lost_at_start} frames before frame 0 are lost.")
         if not self.timed:
             notes.append("The file has no timestamps, so its times are nominal.")
         if self.video_streams > 1:

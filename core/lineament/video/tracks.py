@@ -111,6 +111,6 @@ def frame_quality(face: Face) -> float:
 
 def listing(tracks: Sequence[Track], index: Index) -> list[str]:
     return [
-        "{} at ({:.0f}, {:.0f}) from {}".format(number, *track.boxes_px[0, :2], track.span_text(index))
+        f"{number} at ({track.boxes_px[0, 0]:.0f}, {track.boxes_px[0, 1]:.0f}) from {track.span_text(index)}"
         for number, track in enumerate(tracks, 1)
     ]

@@ -5,10 +5,11 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from threading import Lock
+from typing import BinaryIO
 
 import av
 import cv2
@@ -41,7 +42,7 @@ class Frame:
 
     @cached_property
     def stored(self) -> Rgb:
-        return self.picture.to_ndarray(format="rgb24", interpolation=EXACTLY, threads=1)  # type: ignore[return-value]
+        return self.picture.to_ndarray(format="rgb24", interpolation=EXACTLY, threads=1)
 
     @property
     def sha256(self) -> str:
@@ -54,7 +55,7 @@ class Frame:
     def quick_pixels(self, reading: Reading, converter: VideoReformatter) -> Rgb:
         """Colours may be out by a few levels: for searching, never for evidence."""
         stored = converter.reformat(self.picture, format="rgb24", threads=1).to_ndarray()
-        return self._as_read(stored, reading)  # type: ignore[arg-type]
+        return self._as_read(stored, reading)
 
     def _as_read(self, stored: Rgb, reading: Reading) -> Rgb:
         """Upright, with square pixels. Only ever stretched, so that no recorded detail is lost."""
@@ -80,7 +81,9 @@ class Video:
 
     @classmethod
     def open(cls, path: Path, progress: Progress = SILENT) -> "Video":
-        opener = partial(path.open, "rb")
+        def opener() -> BinaryIO:
+            return path.open("rb")
+
         try:
             return cls(opener, path.name, index_frames(opener, path.name, progress))
         except OSError as error:
@@ -149,7 +152,7 @@ class Video:
                 stream.container.seek(int(keys[aim, TIMESTAMP]), stream=stream)  # type: ignore[attr-defined]
                 packets = packets_of(stream)
                 landed = next((packet for packet in packets if packet.is_keyframe), None)
-                rows = np.flatnonzero(keys[:, POSITION] == landed.pos) if landed and landed.pos else ()
+                rows = np.flatnonzero(keys[:, POSITION] == landed.pos).tolist() if landed and landed.pos else []
                 if landed and len(rows) == 1 and rows[0] <= key:
                     return enumerate(chain([landed], packets), int(keys[rows[0], NUMBER]))
         return None

@@ -5,6 +5,7 @@ from fractions import Fraction
 import av
 import numpy as np
 import pytest
+from PIL import Image
 
 from lineament.errors import LineamentError
 from lineament.video.reading import Reading, notes_on
@@ -108,6 +109,31 @@ def test_a_truncated_file_gives_its_good_frames_and_says_where_it_ends(tmp_path,
         assert share - 0.25 < len(video) / FRAMES < share + 0.1
         assert [frame.sha256 for frame in video.frames()] == hashes[: len(video)]
         assert f"cut short: its good frames end with frame {len(video) - 1}, at 00:0" in video.index.notes[0]
+
+
+@pytest.mark.parametrize("name", ["late.mkv", "late.flv", "late.mp4", "late.ts"])
+def test_a_whole_file_whose_clock_starts_late_is_not_called_short(tmp_path, name):
+    with open_video(record(tmp_path / name, times_ms=90_000 + 40 * np.arange(FRAMES))) as video:
+        assert (len(video), video.index.notes) == (FRAMES, [])
+        assert number_in(video.frame(37).stored) == 37
+
+
+def test_a_long_last_frame_is_not_a_cut(tmp_path):
+    first, *rest = (Image.fromarray(numbered(number)) for number in range(5))
+    for name in "held.gif", "held.png":
+        first.save(tmp_path / name, save_all=True, append_images=rest, duration=[40, 40, 40, 40, 5000])
+        with open_video(tmp_path / name) as video:
+            assert (len(video), video.index.notes) == (5, [])
+
+
+def test_a_file_that_begins_between_key_frames_says_so(tmp_path):
+    content = record(tmp_path / "whole.ts").read_bytes()
+    (tmp_path / "late.ts").write_bytes(content[len(content) // (188 * 10) * 188 :])
+    with open_video(tmp_path / "late.ts") as video:
+        numbers = [number_in(frame.stored) for frame in video.frames()]
+        assert numbers == list(range(numbers[0], FRAMES))
+        assert "begins between key frames" in video.index.notes[0]
+        assert_seeks_match_playing(video)
 
 
 def test_frames_that_the_decoder_patched_up_are_marked(tmp_path):

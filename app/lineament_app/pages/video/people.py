@@ -102,7 +102,9 @@ class People(QFrame):
 
 
 def _list(name: str) -> QListWidget:
-    result = QListWidget(iconSize=QSize(THUMBNAIL_PX, THUMBNAIL_PX), uniformItemSizes=True)
+    result = QListWidget()
+    result.setIconSize(QSize(THUMBNAIL_PX, THUMBNAIL_PX))
+    result.setUniformItemSizes(True)
     result.setAccessibleName(name)
     result.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     result.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)

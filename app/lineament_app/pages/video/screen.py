@@ -55,7 +55,8 @@ class Timeline(QSlider):
     play_wanted = Signal()
 
     def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal, accessibleName="Position in the recording")
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName("Position in the recording")
         self.setFixedHeight(LANES * LANE_PX + 16)
         self.setToolTip(tip("Left and Right step one frame, Page Up and Page Down a twentieth. Space plays."))
         self._spans: list[tuple[int, int, int]] = []  # each track's first frame, last frame and lane

@@ -34,7 +34,8 @@ class Viewer(QFrame):
         self.forward = button("", lambda: self.player.step(1), "step-forward", "quiet", "One frame on")
         for step in self.back, self.forward:
             step.setAutoRepeat(True)
-        self.number = QLineEdit(accessibleName="Frame number", alignment=Qt.AlignmentFlag.AlignRight)
+        self.number = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.number.setAccessibleName("Frame number")
         self.number.setFixedWidth(72)
         self.number.setValidator(QIntValidator(self, bottom=0))
         self.number.setToolTip(tip("Type a frame's number and press Enter. The first is 0."))
