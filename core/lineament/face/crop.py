@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from lineament.arrays import Floats, Rgb
+from lineament.similarity import scale_of
 
 
 def square_transform(centre_px: Floats, side_px: float, roll_rad: float, size_px: int) -> Floats:
@@ -26,7 +27,7 @@ def transformed(points_px: Floats, transform: Floats) -> Floats:
 
 def warp(pixels: Rgb, transform: Floats, size_px: int, border: int = cv2.BORDER_REPLICATE) -> Rgb:
     """`cv2.warpAffine` that does not alias when it shrinks."""
-    scale = float(np.hypot(*transform[0, :2]))
+    scale = scale_of(transform)
     step = int(1 / scale + 0.3)
     if step > 1:
         corners = transformed(

@@ -6,6 +6,7 @@ import numpy as np
 
 from lineament.arrays import Floats
 from lineament.face.face import Pose
+from lineament.similarity import scale_of
 
 
 def rotation_of(pose: Pose) -> Floats:
@@ -54,7 +55,7 @@ class Camera:
 
     def warped(self, similarity: Floats) -> "Camera":
         """The camera of the image after `cv2.warpAffine` with this 2 x 3 similarity."""
-        scale = float(np.hypot(*similarity[0, :2]))
+        scale = scale_of(similarity)
         roll = rotation_of(Pose(roll_deg=np.degrees(np.arctan2(similarity[0, 1], similarity[0, 0]))))
         centre_px = similarity[:, :2] @ self.centre_px + similarity[:, 2]
         return replace(self, rotation=roll @ self.rotation, centre_px=centre_px, px_per_mm=self.px_per_mm * scale)

@@ -11,7 +11,7 @@ from PIL import Image
 from lineament.errors import LineamentError
 from lineament.files import write_together, write_whole
 from lineament.head.head import Head
-from lineament.head.maps import sample
+from lineament.head.maps import sample_texture
 from lineament.head.raster import vertex_normals
 
 SUFFIXES = (".ply", ".obj", ".glb")
@@ -70,7 +70,7 @@ def _ply(head: Head, texture_name: str, notice: str) -> bytes:
     """With MeshLab's per-corner UVs, which trimesh does not write, and vertex colours for readers that ignore them."""
     uv = head.vertex_uv
     vertices = np.zeros(len(uv), [("at", "<f4", 3), ("colour", "u1", 3)])
-    vertices["at"], vertices["colour"] = head.vertices_mm, sample(head.texture, uv * len(head.texture) - 0.5)
+    vertices["at"], vertices["colour"] = head.vertices_mm, sample_texture(head.texture, uv)
     faces = np.zeros(
         len(head.triangles), [("three", "u1"), ("corners", "<i4", 3), ("six", "u1"), ("uv", "<f4", (3, 2))]
     )

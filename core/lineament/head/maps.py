@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.arrays import Floats, Rgb
 
 REMAP_ROW = 4096  # OpenCV takes no list longer than 32,767, so long ones are folded
 
@@ -18,6 +18,14 @@ def sample(image: np.ndarray, points_px: Floats, border: int = cv2.BORDER_REPLIC
         grid = np.r_[flat, np.zeros((REMAP_ROW - count % REMAP_ROW, 2), np.float32)].reshape(-1, REMAP_ROW, 2)
     values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=border)
     return values.reshape(-1, *image.shape[2:])[:count].reshape(*points_px.shape[:-1], *image.shape[2:])
+
+
+def sample_texture(texture: np.ndarray, uv: Floats) -> np.ndarray:
+    return sample(texture, uv * len(texture) - 0.5)
+
+
+def to_bytes(colours: Floats) -> Rgb:
+    return np.clip(colours + 0.5, 0, 255).astype(np.uint8)
 
 
 def pixel_grid(size_px: int) -> Floats:

@@ -37,6 +37,11 @@ def rasterise(points: Floats, triangles: Ints, size_px: tuple[int, int]) -> Rast
     return raster
 
 
+def nearest_depth(points: Floats, triangles: Ints, size_px: tuple[int, int]) -> Floats:
+    """Very far, and not infinite, where there is nothing, so that it can be interpolated."""
+    return np.minimum(rasterise(points, triangles, size_px).depth, 1e5)
+
+
 def vertex_normals(vertices: Floats, triangles: Ints) -> Floats:
     return _vertex_normals(_floats(vertices), _ints(triangles))
 

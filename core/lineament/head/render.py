@@ -9,7 +9,7 @@ import numpy as np
 from lineament.arrays import Floats, Rgb
 from lineament.head.camera import Camera
 from lineament.head.head import Head
-from lineament.head.maps import sample
+from lineament.head.maps import sample_texture, to_bytes
 from lineament.head.raster import rasterise, vertex_normals
 
 CLAY_RGB = np.array([214, 200, 186], np.float32)
@@ -53,7 +53,7 @@ def render_head(
     if light:
         shading = light.shading(vertex_normals(vertices_mm, head.triangles) @ camera.rotation.T)
         brightness = raster.interpolate(shading[:, None], head.triangles)[..., 0]
-    return np.clip(colour * brightness[..., None] + 0.5, 0, 255).astype(np.uint8), alpha
+    return to_bytes(colour * brightness[..., None]), alpha
 
 
 def render_over(head: Head, camera: Camera, background: Rgb, light: Light | None = None) -> Rgb:
@@ -68,4 +68,4 @@ def render_over(head: Head, camera: Camera, background: Rgb, light: Light | None
 def _look_up(texture: np.ndarray, uv: Floats, camera: Camera) -> np.ndarray:
     while len(texture) > 2 * FACE_MM_ACROSS_TEXTURE * camera.px_per_mm and len(texture) > 32:
         texture = cv2.resize(texture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return sample(texture, uv * len(texture) - 0.5)
+    return sample_texture(texture, uv)

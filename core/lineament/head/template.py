@@ -4,16 +4,17 @@ The texture is a map by longitude and latitude, with its seam down the back. Ben
 between them, the inside of the mouth. Flipping the texture mirrors the head.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from lineament.arrays import Floats, Ints
+from lineament.files import writing_whole
 from lineament.head.makehuman import Body, read_body
 from lineament.head.topology import adjacency, band, boundary_loops, fan, neighbour_mean, split_triangles
 from lineament.models.store import cache_folder, model_file
@@ -46,12 +47,20 @@ class Template:
 @cache
 def template() -> Template:
     path = cache_folder() / CACHE_NAME
-    if not path.is_file():
-        built = _build(read_body(model_file("head")))
-        with TemporaryDirectory(dir=cache_folder()) as scratch:
-            np.savez(Path(scratch) / CACHE_NAME, **vars(built))
-            (Path(scratch) / CACHE_NAME).replace(path)
-    with np.load(path) as stored:
+    with suppress(Exception):  # absent or damaged, which shows as many kinds of error: it is made again
+        return _read(path)
+    built = _build(read_body(model_file("head")))
+    with writing_whole(path) as file:
+        np.savez(file, **vars(built))
+    return _read(path)
+
+
+def above_neck_cut_mm(points_mm: Floats) -> Floats:
+    return points_mm[..., 1] - NECK_SLOPE * points_mm[..., 2] - NECK_Y_MM
+
+
+def _read(path: Path) -> Template:
+    with path.open("rb") as file, np.load(file) as stored:
         return Template(**{field.name: stored[field.name] for field in fields(Template)})
 
 

@@ -53,6 +53,10 @@ def split_triangles(triangles: Ints, corner_uv: Floats) -> tuple[Ints, Ints, Flo
     return edges, corners[:, pattern].reshape(-1, 3), uv[:, pattern].reshape(-1, 3, 2)
 
 
+def with_flat_midpoints(per_vertex: Floats, edges: Ints) -> Floats:
+    return np.r_[per_vertex, per_vertex[edges].mean(axis=1)]
+
+
 def with_curved_midpoints(vertices: Floats, triangles: Ints, edges: Ints) -> Floats:
     """Appends each edge's midpoint, lifted onto the curve that its ends' normals imply (Phong tessellation)."""
     vertices = vertices.astype(np.float32)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lineament.arrays import Floats, Ints
 from lineament.head.head import Head
-from lineament.head.maps import sample
+from lineament.head.maps import sample_texture
 from lineament.head.model import head_model
 from lineament.head.raster import vertex_normals
 from lineament.head.template import SKIN, template
@@ -44,5 +44,5 @@ def seen_share(head: Head) -> float:
     mesh = template()
     skin = mesh.parts == SKIN
     a, b, c = head.vertices_mm[mesh.triangles[skin].T]
-    seen = sample(head.seen.astype(np.float32), mesh.corner_uv[skin].mean(1) * len(head.seen) - 0.5)
+    seen = sample_texture(head.seen.astype(np.float32), mesh.corner_uv[skin].mean(1))
     return float(np.average(seen, weights=np.linalg.norm(np.cross(b - a, c - a), axis=1)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from lineament.arrays import Floats, Rgb
 from lineament.face.crop import warp
+from lineament.similarity import similarity_of
 
 CROP_PX = 150
 CROP_EYE_DISTANCE_PX = 52.0
@@ -39,8 +40,7 @@ def fit_similarity(points_px: Floats, targets_px: Floats = KEY_POINTS_PX) -> Flo
     points, targets = points_px @ [1, 1j], targets_px @ [1, 1j]
     centred = points - points.mean()
     factor = np.vdot(centred, targets) / np.vdot(centred, centred)
-    shift = targets.mean() - factor * points.mean()
-    return np.array([[factor.real, -factor.imag, shift.real], [factor.imag, factor.real, shift.imag]])
+    return similarity_of(factor, targets.mean() - factor * points.mean())
 
 
 def chained(first: Floats, second: Floats) -> Floats:

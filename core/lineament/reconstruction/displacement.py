@@ -7,7 +7,7 @@ import numpy as np
 
 from lineament.arrays import Floats, Rgb
 from lineament.head.albedo import to_log
-from lineament.head.maps import blurred, ramp, resized, sample
+from lineament.head.maps import blurred, ramp, resized, sample_texture
 from lineament.head.raster import vertex_normals
 from lineament.head.texels import texels
 from lineament.reconstruction.result import Reconstruction
@@ -17,7 +17,7 @@ RELIEF_MM_PER_LOG, MOST_RELIEF_MM = 5.0, 0.4
 
 
 def with_displacement(head: Reconstruction) -> Reconstruction:
-    relief_mm = sample(displacement_map_mm(head.texture, head.seen), head.vertex_uv * RELIEF_TEXELS - 0.5)[:, None]
+    relief_mm = sample_texture(displacement_map_mm(head.texture, head.seen), head.vertex_uv)[:, None]
     return replace(
         head,
         vertices_mm=head.vertices_mm + relief_mm * vertex_normals(head.vertices_mm, head.triangles),

@@ -13,8 +13,8 @@ from lineament.face.silhouette import Silhouette
 from lineament.head.camera import HEAD_CENTRE_MM, Camera
 from lineament.head.maps import blurred, pixel_grid, ramp, sample
 from lineament.head.model import HeadModel
-from lineament.head.raster import rasterise, vertex_normals
-from lineament.head.template import MOUTH, NECK_SLOPE, NECK_Y_MM, SKIN, template
+from lineament.head.raster import nearest_depth, vertex_normals
+from lineament.head.template import MOUTH, SKIN, above_neck_cut_mm, template
 from lineament.head.texels import texels
 from lineament.head.visibility import sight_cosines
 from lineament.reconstruction.fitting.fit import is_profile
@@ -35,6 +35,11 @@ class Projection:
     facing: Floats
     normals: Floats  # in the camera's frame
 
+    @property
+    def say(self) -> Floats:
+        """Its share where photographs overlap: the one that faces the surface best has most."""
+        return self.weight * (0.02 + np.maximum(self.facing, 0)) ** 3 + 1e-9
+
 
 def project_photograph(
     model: HeadModel, vertices_mm: Floats, view: View, portrait: Portrait, silhouette: Silhouette, size: int
@@ -53,7 +58,7 @@ def project_photograph(
     normals = vertex_normals(vertices_mm, triangles)
     cosines = sight_cosines(vertices_mm, normals, camera)
     in_depth_map = camera.warped(square_transform(centre_px, side_px, 0.0, DEPTH_PX)).project(vertices_mm)
-    nearest_mm = np.minimum(rasterise(in_depth_map, triangles, (DEPTH_PX, DEPTH_PX)).depth, 1e5)
+    nearest_mm = nearest_depth(in_depth_map, triangles, (DEPTH_PX, DEPTH_PX))
     at, facing = coarse.of(in_depth_map), coarse.of(cosines[:, None])[..., 0]
     facing[coarse.parts == MOUTH] = max(camera.rotation[2, 2], 0)
     behind_mm = at[..., 2] - sample(nearest_mm, at)
@@ -72,8 +77,7 @@ def project_photograph(
     )
     unlike_skin = np.zeros_like(weight)
     unlike_skin[neck] = 1 - silhouette.skin_likeness(texel_px[neck])
-    above_cut_mm = coarse.template_mm[..., 1] - NECK_SLOPE * coarse.template_mm[..., 2] - NECK_Y_MM
-    weight *= (1 - cv2.dilate(unlike_skin, np.ones((3, 3)))) * ramp(above_cut_mm, 6, 22)
+    weight *= (1 - cv2.dilate(unlike_skin, np.ones((3, 3)))) * ramp(above_neck_cut_mm(coarse.template_mm), 6, 22)
     weight = np.minimum(weight, ramp(blurred(weight, 1.5), 0.35, 0.95) + (coarse.parts != SKIN))
     return Projection(colour, weight.astype(np.float32), broad_facing, coarse.of(normals @ camera.rotation.T))
 

@@ -51,9 +51,12 @@ def predict_parameters(sitting: Sitting) -> tuple[Floats, Floats]:
 
 
 def crop_transform(portrait: Portrait) -> Floats:
-    landmarks_px = portrait.face.landmarks_px
+    return crop_around(portrait.face.landmarks_px, -np.radians(portrait.face.pose.roll_deg))
+
+
+def crop_around(landmarks_px: Floats, roll_rad: float) -> Floats:
     side_px = CROP_SPREADS * float(np.sqrt(landmarks_px.var(axis=0).sum()))
-    return square_transform(landmarks_px.mean(axis=0), side_px, -np.radians(portrait.face.pose.roll_deg), INPUT_PX)
+    return square_transform(landmarks_px.mean(axis=0), side_px, roll_rad, INPUT_PX)
 
 
 def face_crop(pixels: Rgb, transform: Floats) -> Rgb:

@@ -40,7 +40,7 @@ def blend_photographs(model: AlbedoModel, projections: Sequence[Projection]) -> 
         overlap = (weights[0] * weights[index] * face)[..., None]
         exposure_log = ((evened[0] - evened[index]) * overlap).sum(axis=(0, 1)) / (overlap.sum() + 1)
         evened[index], gains_log[index] = evened[index] + exposure_log, gains_log[index] + exposure_log
-    says = [projection.weight * (0.02 + np.maximum(projection.facing, 0)) ** 3 + 1e-9 for projection in projections]
+    says = [projection.say for projection in projections]
     says[0] = says[0] * (1 + 3 * (texels(WEIGHT_TEXELS).face + 20 * (texels(WEIGHT_TEXELS).parts != SKIN)))
     broad_says = [
         blurred(resized(say, MODE_TEXELS), 1.5)[..., None] * w[..., None] + 1e-9

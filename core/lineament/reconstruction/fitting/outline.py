@@ -8,7 +8,8 @@ from lineament.face.silhouette import Silhouette
 from lineament.head.camera import Camera
 from lineament.head.model import Anchors
 from lineament.head.raster import rasterise, vertex_normals
-from lineament.head.template import NECK_SLOPE, template
+from lineament.head.template import above_neck_cut_mm, template
+from lineament.head.visibility import at_a_pixel_a_mm
 from lineament.reconstruction.fitting.solver import Constraint, Sighting
 
 STEP_MM = 0.5
@@ -58,10 +59,8 @@ def edge_gaps(
 def outline_vertices(vertices_mm: Floats, camera: Camera) -> tuple[Ints, Floats]:
     """The vertices on the head's outer contour, and their unit normals in the image."""
     triangles = template().triangles
-    points = camera.project(vertices_mm)
-    points[:, :2] = (points[:, :2] - points[:, :2].min(axis=0)) / camera.px_per_mm + 2
-    width, height = np.minimum(points[:, :2].max(axis=0), 1000).astype(int) + 3
-    raster = rasterise(points, triangles, (width, height))
+    points, size_px = at_a_pixel_a_mm(vertices_mm, camera, margin_px=2)
+    raster = rasterise(points, triangles, size_px)
     contours = cv2.findContours(raster.covered.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     columns, rows = np.concatenate(contours)[:, 0].T
     corners = triangles[raster.triangle[rows, columns]]
@@ -73,6 +72,6 @@ def outline_vertices(vertices_mm: Floats, camera: Camera) -> tuple[Ints, Floats]
     # The contour's own normal is steadier than a vertex's; where the two disagree, the vertex is in a crease.
     vertex_normal = (vertex_normals(vertices_mm, triangles)[rim] @ camera.rotation[:2].T) * [1, -1]
     agree = np.einsum("na,na->n", vertex_normal, normals[first]) > 0.6
-    above_cut = template().vertices_mm[rim, 1] - NECK_SLOPE * template().vertices_mm[rim, 2] > -155
+    above_cut = above_neck_cut_mm(template().vertices_mm[rim]) > 14
     outward = (vertex_normal + normals[first])[agree & above_cut]
     return rim[agree & above_cut], outward / np.linalg.norm(outward, axis=1, keepdims=True)

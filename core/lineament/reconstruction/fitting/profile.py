@@ -11,6 +11,7 @@ from lineament.head.maps import pixel_grid, sample
 from lineament.head.template import template
 from lineament.reconstruction.fitting.outline import outline_vertices
 from lineament.reconstruction.fitting.solver import USUAL_NEARNESS
+from lineament.similarity import scale_of, similarity_of
 
 PROFILE_YAW_DEG = 88.0
 LANDMARK_HEIGHT_MM = 165.0  # from forehead to chin, as the landmarker reads a profile
@@ -31,7 +32,7 @@ def profile_camera(vertices_mm: Floats, face: Face, silhouette: Silhouette) -> C
     tip_mm = side_on.project(vertices_mm[vertices_mm[:, 2].argmax()])[:2] @ [1, 1j]
 
     # The grid is the silhouette's crop without its roll, which the landmarker also misreads.
-    grid_px_per_px, centre_px = np.hypot(*silhouette.to_crop[0, :2]), face.landmarks_px.mean(axis=0)
+    grid_px_per_px, centre_px = np.float64(scale_of(silhouette.to_crop)), face.landmarks_px.mean(axis=0)
     to_image = np.c_[np.eye(2) / grid_px_per_px, centre_px - CROP_PX / 2 / grid_px_per_px]
     inside = silhouette.inside(pixel_grid(CROP_PX) / grid_px_per_px + to_image[:, 2])[0] > 0.5
     edge = inside & ~cv2.erode(inside.astype(np.uint8), np.ones((3, 3))).astype(bool)
@@ -49,7 +50,4 @@ def profile_camera(vertices_mm: Floats, face: Face, silhouette: Silhouette) -> C
     costs_mm = np.minimum(gaps_mm, MOST_GAP_MM).mean(axis=-1)
     best_factor, best_tip = np.unravel_index(costs_mm.argmin(), costs_mm.shape)
     factor = factors[best_factor]
-    shift = tips_px[best_tip] - factor * tip_mm
-    return side_on.warped(
-        np.array([[factor.real, -factor.imag, shift.real], [factor.imag, factor.real, shift.imag]])
-    ).warped(to_image)
+    return side_on.warped(similarity_of(factor, tips_px[best_tip] - factor * tip_mm)).warped(to_image)

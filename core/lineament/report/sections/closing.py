@@ -115,9 +115,8 @@ def declarations(dossier: Dossier) -> Story:
     ]
     note = (
         "Only the PDF file carries the signatures; a printed copy proves nothing. A signature shows that the file has "
-        "not "
-        "changed since signing. It shows who signed only if the reader trusts the certificate, and anyone can make a "
-        "self-signed one in any name. Without a timestamp, the time is the signer's own. To check: lineament verify "
+        "not changed since signing. It shows who signed only if the reader trusts the certificate, and anyone can make "
+        "a self-signed one in any name. Without a timestamp, the time is the signer's own. To check: lineament verify "
         "REPORT.pdf"
     )
     signatures = beside(boxes, (WIDTH - SIGNATURE_SIZE[0], SIGNATURE_SIZE[0]), after=0)
@@ -130,8 +129,7 @@ def audit_log(dossier: Dossier) -> Story:
     opening = (
         "Every action on the case is logged, and each entry's hash covers the entry before it. This report carries the "
         "last hash, so once it is signed, any later change to these entries, or to an exhibit or result that they "
-        "record, "
-        "can be shown. Times are from the computer's clock. To check: lineament verify CASE --report REPORT.pdf"
+        "record, can be shown. Times are from the computer's clock. To check: lineament verify CASE --report REPORT.pdf"
     )
     rows = [
         [

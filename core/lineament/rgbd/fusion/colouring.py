@@ -5,7 +5,7 @@ import numpy as np
 
 from lineament.arrays import Floats, Rgb
 from lineament.head.maps import blurred, ramp, resized, sample
-from lineament.head.raster import rasterise, vertex_normals
+from lineament.head.raster import nearest_depth, vertex_normals
 from lineament.head.template import MOUTH, NECK_SLOPE, NECK_Y_MM, SKIN, template
 from lineament.head.texels import texels
 from lineament.reconstruction.projection import WEIGHT_TEXELS, Projection
@@ -31,12 +31,12 @@ def project_view(
 
     shadow = points_px.copy()
     shadow[:, :2] = (shadow[:, :2] - shadow[:, :2].min(axis=0)) * (np.median(shadow[:, 2]) / lens.fx / SHADOW_MM)
-    nearest_mm = rasterise(shadow, triangles, tuple(np.minimum(shadow[:, :2].max(axis=0), 400).astype(int) + 2)).depth
+    nearest_mm = nearest_depth(shadow, triangles, tuple(np.minimum(shadow[:, :2].max(axis=0), 400).astype(int) + 2))
     in_frame = np.minimum(points_px[:, :2], np.subtract([lens.width, lens.height], points_px[:, :2])).min(axis=1) > 1
     at, facing = grid.of(shadow), grid.of((cosines * in_frame)[:, None])[..., 0]
     facing[grid.parts == MOUTH] = max(-to_colour[2, 2], 0)
     facing = np.where(grid.parts == SKIN, blurred(facing, len(facing) / 100), facing)
-    behind_mm = at[..., 2] - sample(np.minimum(nearest_mm, 1e5), at)
+    behind_mm = at[..., 2] - sample(nearest_mm, at)
     weight = ramp(behind_mm, 7, 4) * ramp(facing, GRAZING, SQUARE_ON)
     _, y_mm, z_mm = np.moveaxis(grid.template_mm, -1, 0)
     weight *= np.maximum(ramp(y_mm - NECK_Y_MM - NECK_SLOPE * z_mm, *COLLAR_MM), grid.parts != SKIN)
@@ -48,7 +48,7 @@ def project_view(
 
 def mixed_quickly(projections: list[Projection], unseen_rgb: tuple[int, int, int]) -> tuple[Rgb, Floats]:
     """For the live view: a weighted mean, with the light left in."""
-    says = [(each.weight * (0.02 + np.maximum(each.facing, 0)) ** 3 + 1e-9).astype(np.float32) for each in projections]
+    says = [each.say.astype(np.float32) for each in projections]
     colour, total = projections[0].colour, says[0]
     size = len(colour)
     for projection, say in zip(projections[1:], says[1:], strict=True):

@@ -10,6 +10,7 @@ from lineament.head.albedo import albedo_model
 from lineament.head.head import Head
 from lineament.head.model import head_model
 from lineament.head.template import template
+from lineament.head.topology import with_flat_midpoints
 from lineament.models.store import ensure_models
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.texture import blend_photographs, complete_texture
@@ -56,7 +57,7 @@ def fuse_located(frames: Sequence[Frame], finds: Sequence[Find], progress: Progr
     texture, seen = complete_texture(*blend_photographs(albedo_model(), projections))
     photographed_mm, expression_mm = finely_moulded(surfaces, fit.poses, vertices_mm), fit.expression_mm
     head = Head(
-        vertices_mm=photographed_mm - np.r_[expression_mm, expression_mm[mesh.edges].mean(axis=1)],
+        vertices_mm=photographed_mm - with_flat_midpoints(expression_mm, mesh.edges),
         triangles=mesh.fine_triangles,
         corner_uv=mesh.fine_corner_uv,
         texture=texture,

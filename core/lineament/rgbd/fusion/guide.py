@@ -8,7 +8,7 @@ import numpy as np
 from lineament.arrays import Floats, Ints
 from lineament.head.maps import ramp, sample
 from lineament.head.model import head_model
-from lineament.head.raster import rasterise, vertex_normals
+from lineament.head.raster import nearest_depth, vertex_normals
 from lineament.head.template import EYEBALL, SKIN, template
 from lineament.head.texels import HAIRLINE_Y_MM, HAIRLINE_Z_MM
 
@@ -67,7 +67,7 @@ def _exposed(vertices_mm: Floats, normals: Floats) -> Floats:
         toward = np.array([np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
         across = np.array([np.cos(yaw), 0, -np.sin(yaw)])
         points = vertices_mm @ np.c_[across, np.cross(toward, across), -toward] + [200, 200, 1e4]
-        nearest_mm = np.minimum(rasterise(points, template().triangles, (400, 400)).depth, 1e5)
+        nearest_mm = nearest_depth(points, template().triangles, (400, 400))
         exposed |= (normals @ toward > 0.5) & (points[:, 2] < sample(nearest_mm, points) + 1)
     return exposed
 

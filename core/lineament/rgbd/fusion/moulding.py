@@ -7,11 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from lineament.arrays import Floats
-from lineament.head.maps import blurred, fill_in, ramp, sample
+from lineament.head.maps import blurred, fill_in, ramp, sample_texture
 from lineament.head.raster import vertex_normals
 from lineament.head.template import SKIN, template
 from lineament.head.texels import texels, vertex_uv
-from lineament.head.topology import neighbour_mean, with_curved_midpoints
+from lineament.head.topology import neighbour_mean, with_curved_midpoints, with_flat_midpoints
 from lineament.rgbd.fusion.guide import guide
 from lineament.rgbd.fusion.surface import Surface
 
@@ -37,7 +37,7 @@ def finely_moulded(surfaces: Sequence[Surface], poses: Floats, vertices_mm: Floa
     moves_mm, mesh = _moves_mm(surfaces, poses, vertices_mm, *FINE), template()
     fine_mm = with_curved_midpoints(vertices_mm, mesh.triangles, mesh.edges)
     # The moves were measured from flat triangles, so a midpoint's lift comes off again where they apply.
-    flat_mm = np.r_[vertices_mm, vertices_mm[mesh.edges].mean(axis=1)]
+    flat_mm = with_flat_midpoints(vertices_mm, mesh.edges)
     known = _at(moves_mm[..., 3], _fine_uv())[:, None] * 0.5
     return fine_mm + known * (flat_mm - fine_mm) + _at(moves_mm[..., :3], _fine_uv())
 
@@ -81,7 +81,7 @@ def _moves_mm(
 
 
 def _at(image: Floats, uv: Floats) -> Floats:
-    values = sample(image, uv * len(image) - 0.5)
+    values = sample_texture(image, uv)
     return values[:, :3] if image.ndim == 3 else values
 
 

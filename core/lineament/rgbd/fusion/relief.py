@@ -7,10 +7,10 @@ import numpy as np
 
 from lineament.arrays import Bools, Floats, Ints, Rgb
 from lineament.head.head import Head
-from lineament.head.maps import blurred, fill_in, sample
+from lineament.head.maps import blurred, fill_in, sample, sample_texture, to_bytes
 from lineament.head.raster import Raster, rasterise, vertex_normals
 from lineament.head.render import Light
-from lineament.rgbd.fusion.scan import Scan, to_bytes
+from lineament.rgbd.fusion.scan import Scan
 from lineament.rgbd.fusion.surface import grid_triangles
 
 SIZE_PX = 224  # a pixel is 1 mm, and the nose tip is in the middle
@@ -61,7 +61,7 @@ def relief_of_head(head: Head) -> Relief:
     raster = _from_the_front(vertices_mm, head.triangles)
     shading = SOFT_LIGHT.shading(vertex_normals(vertices_mm, head.triangles))
     maps = raster.interpolate(np.c_[vertices_mm[:, 2], shading], head.triangles)
-    colours = sample(head.texture, raster.interpolate_corners(head.corner_uv) * len(head.texture) - 0.5)
+    colours = sample_texture(head.texture, raster.interpolate_corners(head.corner_uv))
     return Relief.of_images(maps[..., 0], colours * maps[..., 1:], raster.covered)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lineament.arrays import Floats, Ints, Rgb
 from lineament.head.camera import HEAD_CENTRE_MM
-from lineament.head.maps import sample
+from lineament.head.maps import sample, to_bytes
 from lineament.rgbd.capture import Capture
 from lineament.rgbd.frames import moved
 from lineament.rgbd.fusion.surface import Matches, Surface, grid_triangles, surface_around
@@ -62,10 +62,6 @@ def scan_of(capture: Capture) -> Scan:
 def colours_at(points_mm: Floats, surface: Surface, pose: Floats, pixels: Rgb) -> Rgb:
     sensor = surface.frame.sensor
     return sample(pixels, sensor.colour.project(moved(points_mm, sensor.to_colour @ pose)))
-
-
-def to_bytes(colours: Floats) -> Rgb:
-    return np.clip(colours + 0.5, 0, 255).astype(np.uint8)
 
 
 def _gains(found: Sequence[Sequence[Matches]], colours: Sequence[Rgb]) -> Floats:

@@ -21,7 +21,7 @@ from lineament.progress import Progress
 from lineament.reconstruction.fitting.fit import Sitting, fit_head, is_profile
 from lineament.reconstruction.landmark import fit_shape_to_landmarks
 from lineament.reconstruction.mobilenet import INPUT_PX
-from lineament.reconstruction.regressor import CROP_SPREADS, crop_transform, face_crop
+from lineament.reconstruction.regressor import crop_around, crop_transform, face_crop
 from lineament.reconstruction.shape import Shape, finish
 from lineament.training.heads.prior import training_people
 from lineament.training.heads.refine import in_studio
@@ -85,8 +85,7 @@ def _rendered(lender: Head, labels: Example, backdrop: Rgb, rng: np.random.Gener
     pose = Pose(rng.normal(0, 12), rng.normal(-2, 7), rng.normal(0, 1))
     camera = Camera(rotation_of(pose), np.zeros(2), 1.0, 1000 / np.exp(rng.normal(-0.2, 0.6)))
     landmarks_px = camera.project(model.landmarker.anchors.on(vertices_mm))[:, :2]
-    side_px = CROP_SPREADS * np.sqrt(landmarks_px.var(axis=0).sum())
-    camera = camera.warped(square_transform(landmarks_px.mean(axis=0), side_px, 0.0, INPUT_PX))
+    camera = camera.warped(crop_around(landmarks_px, 0.0))
     corner = warp(
         backdrop, square_transform(rng.choice([8, INPUT_PX - 8], 2), 24, rng.uniform(0, 6), INPUT_PX), INPUT_PX
     )
