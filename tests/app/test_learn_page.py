@@ -5,7 +5,7 @@ from threading import Event
 import pytest
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QSlider
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QScrollBar, QSlider
 
 from lineament.errors import LineamentError
 from lineament.learning import trial
@@ -27,14 +27,14 @@ def open_lesson(user, figure):
 
 
 def answer(user, view, verdict="same", sure=80):
-    for control in view.verdict.buttons[verdict], view.confidence.buttons[sure], view.go:
+    for control in view.verdict.buttons[verdict], view.confidence.buttons[sure], view.check:
         user.click(control)
 
 
 def reached_by_tab(user):
     reached = []
-    while (user.window.focusNextChild() and (focus := QApplication.focusWidget())) not in reached:
-        reached.append(focus)
+    while user.window.focusNextChild() and QApplication.focusWidget() not in reached:
+        reached.append(QApplication.focusWidget())
     return reached
 
 
@@ -64,6 +64,7 @@ def test_every_part_fits_and_is_named_and_can_be_reached_by_keyboard(active_user
 
     def check(page):
         assert user.window.size() == QSize(1366, 700)
+        assert not [bar for bar in page.findChildren(QScrollBar) if bar.isVisible()]
         reached = reached_by_tab(user)
         for kind in QAbstractButton, QAbstractItemView, QSlider:
             for control in page.findChildren(kind):
@@ -168,7 +169,7 @@ def test_a_damaged_record_is_reported_and_left_alone_until_it_is_set_aside(user)
     assert user.window.size() == QSize(1366, 700)
 
     user.click(page.afresh)
-    user.click(view.go)
+    user.click(view.next)
     answer(user, view)
     assert not page.fault.isVisible() and page.logbook.set_aside.read_bytes() == damaged
     assert len(read_record(record_file()).answers) == 1

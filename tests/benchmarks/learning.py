@@ -27,6 +27,7 @@ from lineament.learning.trial import enrol_study, score_footage, study
 from lineament.progress import SILENT
 
 EXERCISES = 40  # at each level
+SAME = np.tile([1, 0], (EXERCISES, 1))
 PATCHES_MM = {"hair": (0, 85, -15), "skin": (0, 45, 15), "shirt": (0, -190, 0)}
 
 
@@ -36,40 +37,51 @@ def cues_in(pixels, occasion):
     camera = Camera.facing(Pose(occasion.turn_deg, occasion.tilt_deg), side, occasion.field_mm, occasion.distance_mm)
     places = [(0.06 * side, 0.2 * side), *camera.project(np.array(list(PATCHES_MM.values()), float))[:, :2].tolist()]
     patches = [cv2.getRectSubPix(pixels, (max(3, side // 25),) * 2, place) for place in places]
-    return np.concatenate([np.r_[part.mean((0, 1)), part.std()] for part in (*patches, pixels)])
+    return np.concatenate([np.r_[part.mean((0, 1)), _tint(part), part.std()] for part in (*patches, pixels)])
 
 
-def interval(same, values):
-    """AUC, with a 95% interval from resampling exercises. Both arrays are exercises x 2."""
-    draws = np.random.default_rng(0).integers(len(same), size=(300, len(same)))
-    low, high = np.percentile([roc_auc_score(same[d].ravel(), values[d].ravel()) for d in draws], [2.5, 97.5])
-    return f"{roc_auc_score(same.ravel(), values.ravel()):.2f} ({low:.2f} to {high:.2f})"
+def _tint(pixels):
+    return np.diff(np.log(pixels.mean((0, 1)) + 1))
+
+
+def interval(values):
+    """AUC, with a 95% interval from resampling exercises."""
+    draws = np.random.default_rng(0).integers(EXERCISES, size=(300, EXERCISES))
+    low, high = np.percentile([roc_auc_score(SAME.ravel(), values[d].ravel()) for d in draws], [2.5, 97.5])
+    return f"{roc_auc_score(SAME.ravel(), values.ravel()):.2f} ({low:.2f} to {high:.2f})"
+
+
+def told_apart(pairs):
+    """How well a classifier that has not seen an exercise tells its two pictures' cues apart."""
+    guesses = cross_val_predict(
+        ExtraTreesClassifier(200, random_state=0),
+        np.concatenate(pairs),
+        SAME.ravel(),
+        groups=np.arange(EXERCISES).repeat(2),
+        cv=GroupKFold(5),
+        method="predict_proba",
+    )
+    return interval(guesses[:, 1].reshape(-1, 2))
 
 
 def giveaways():
-    same = np.tile([1, 0], (EXERCISES, 1))
     for level in LEVELS:
         cues, results = [], []
         for number in range(1, EXERCISES + 1):
             plan = replace(plan_exercise(number, level), same=True)
             exercise, enrolment = make_exercise(plan), enrol_study(study(plan.person, [plan.mugshot]))
-            reference = cues_in(exercise.reference, plan.mugshot)
-            for pixels in exercise.probe, exercise.alternative:
-                probe = cues_in(pixels, plan.footage.occasion)
-                cues.append(np.r_[probe, probe - reference, np.abs(probe - reference)])
+            same_shirt = replace(plan.footage.occasion, shirt_rgb=plan.mugshot.shirt_rgb)
+            planted = cctv_frame(plan.person, replace(plan.footage, occasion=same_shirt))
+            probes = np.array([cues_in(p, same_shirt) for p in (exercise.probe, exercise.alternative, planted)])
+            gaps = probes - cues_in(exercise.reference, plan.mugshot)
+            cues.append(np.c_[probes, gaps, np.abs(gaps)])
             results.append([score_footage(enrolment, who, plan.footage) for who in (plan.person, plan.look_alike)])
-        guesses = cross_val_predict(
-            ExtraTreesClassifier(200, random_state=0),
-            np.array(cues),
-            same.ravel(),
-            groups=np.arange(EXERCISES).repeat(2),
-            cv=GroupKFold(5),
-            method="predict_proba",
-        )[:, 1].reshape(-1, 2)
+        fair, with_planted = told_apart(np.array(cues)[:, [0, 1]]), told_apart(np.array(cues)[:, [2, 1]])
         fused = np.array([[result.scores["fused"] if result else 0 for result in pair] for pair in results])
         ratios = [other.log10_lr for _, other in results if other and other.log10_lr is not None]
         print(
-            f"{level}: AUC without the face {interval(same, guesses)}, of the fused score {interval(same, fused)};",
+            f"{level}: AUC without the face {fair}, with a planted shirt {with_planted},",
+            f"of the fused score {interval(fused)};",
             f"look-alikes with an LR of 100 or more: {sum(lr >= 2 for lr in ratios)} of the {len(ratios)} given one",
             flush=True,
         )

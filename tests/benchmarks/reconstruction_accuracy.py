@@ -22,11 +22,11 @@ from lineament.head.camera import Camera
 from lineament.head.head import Head
 from lineament.head.maps import resized
 from lineament.head.model import Anchors, head_model
-from lineament.head.raster import rasterise, vertex_normals
+from lineament.head.raster import rasterise
 from lineament.head.render import Light, render_over
-from lineament.head.template import SKIN, template
+from lineament.head.template import template
 from lineament.head.texels import texels
-from lineament.head.topology import with_curved_midpoints
+from lineament.learning.truth import average_head_mm, face_error_mm, face_vertices
 from lineament.reconstruction.disagreement import laid_on
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.reconstruction.result import METHODS
@@ -35,12 +35,7 @@ from lineament.simulation.studio import photograph_person
 from lineament.training.heads.london import NEUTRAL_VIEWS, london_people, london_sitting
 
 MESH = template()
-MEAN_MM = with_curved_midpoints(head_model().mean_mm, MESH.triangles, MESH.edges)
-SKIN_VERTICES = np.unique(MESH.triangles[MESH.parts == SKIN])
-FACE = SKIN_VERTICES[
-    (np.linalg.norm(MEAN_MM[SKIN_VERTICES] - MEAN_MM[MEAN_MM[:, 2].argmax()], axis=1) < 90)
-    & (vertex_normals(MEAN_MM, MESH.fine_triangles)[SKIN_VERTICES, 2] > 0.1)
-]
+MEAN_MM, FACE = average_head_mm(), face_vertices()
 
 
 def portrait_of(pixels):
@@ -49,10 +44,6 @@ def portrait_of(pixels):
 
 def shapes_mm(portraits):
     return {head.method: head.vertices_mm for head in reconstruct_each(portraits)}
-
-
-def apart_mm(first, second):
-    return np.linalg.norm(laid_on(first, second, FACE)[FACE] - second[FACE], axis=1).mean()
 
 
 def row(title, values):
@@ -137,7 +128,7 @@ def perspective(shared):
         shapes = [shapes_mm([portrait]) for portrait in given]
         row(
             f"perspective, distance {title}",
-            {m: [apart_mm(a[m], b[m]) for a, b in combinations(shapes, 2)] for m in METHODS},
+            {m: [face_error_mm(a[m], b[m]) for a, b in combinations(shapes, 2)] for m in METHODS},
         )
 
 
@@ -152,9 +143,9 @@ def expression(shared):
     )
     row(
         "one person, smiling and not",
-        {m: [apart_mm(a[m], b[m]) for a, b in zip(neutral, smiling, strict=True)] for m in METHODS},
+        {m: [face_error_mm(a[m], b[m]) for a, b in zip(neutral, smiling, strict=True)] for m in METHODS},
     )
-    row("two people", {m: [apart_mm(a[m], b[m]) for a, b in combinations(neutral, 2)] for m in METHODS})
+    row("two people", {m: [face_error_mm(a[m], b[m]) for a, b in combinations(neutral, 2)] for m in METHODS})
 
 
 def covered(portrait, cover):
@@ -188,7 +179,7 @@ def occlusion(shared):
         shapes = [shapes_mm([covered(portrait, cover)]) for portrait in portraits]
         row(
             f"moved by painted {cover}",
-            {m: [apart_mm(a[m], b[m]) for a, b in zip(plain, shapes, strict=True)] for m in METHODS},
+            {m: [face_error_mm(a[m], b[m]) for a, b in zip(plain, shapes, strict=True)] for m in METHODS},
         )
 
 

@@ -76,11 +76,11 @@ def lessons(user, view):
 
     for _ in range(3):
         user.click(view.next)
-    yield Step("See what a ratio means")
+    yield Step("See what a ratio means", picture="learn-odds")
     slide(user, view.figure.ratio, 1000)
     slide(user, view.figure.others, 10_000)
     assert [term.text() for term in view.figure.terms.values()] == ["1 to 10,000", "1,000", "1 to 10", "9.1%", "99.9%"]
-    yield Step("Meet the prosecutor's fallacy", picture="learn-odds")
+    yield Step("Meet the prosecutor's fallacy")
     finish_lesson(user, view)
     yield Step("Answer the last question")
     user.click(view.next)
@@ -114,7 +114,7 @@ def explore(user, view):
 
 
 def exercises(user, view):
-    assert not view.go.isEnabled() and not view.alternative.isVisible()
+    assert not view.check.isEnabled() and not view.alternative.isVisible()
     yield Step("Open the first exercise")
     erred = False
     for level, sure in ("clear", 95), ("clear", 95), ("cctv", 80), ("cctv", 80), ("poor", 60):
@@ -124,11 +124,11 @@ def exercises(user, view):
         erred |= errs
         user.click(view.verdict.buttons["same" if same or errs else "different"])
         user.click(view.confidence.buttons[sure])
-        user.click(view.go)
+        user.click(view.check)
         assert view.feedback.text.startswith("Wrong" if errs else "Right") and view.alternative.isVisible()
         yield Step(f"Answer {view.heading.text().lower()}", picture="learn-exercise" if errs else "")
-        user.click(view.go)
+        user.click(view.next)
     user.click(view.verdict.buttons["inconclusive"])
-    user.click(view.go)
+    user.click(view.check)
     assert view.feedback.text.startswith("Inconclusive")
     yield Step("Decline to decide")

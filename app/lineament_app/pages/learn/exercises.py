@@ -24,6 +24,10 @@ if TYPE_CHECKING:
     from lineament.learning.exercises import Exercise
 
 VERDICTS: dict[Verdict, str] = {"same": "Same person", "different": "Different people", "inconclusive": "Inconclusive"}
+CAPTIONS = {  # of the probe and of the picture beside it, once the truth is told
+    True: ("Probe: the same person", "A look-alike, filmed the same way"),
+    False: ("Probe: a look-alike", "The reference's person, filmed the same way"),
+}
 ADVICE = (
     "Study the probe first, then compare the features one by one. Clothes, light, colouring and background "
     "tell you nothing: about half of the probes show a look-alike."
@@ -52,8 +56,9 @@ class ExercisesView(QWidget):
         hints = [f"{title} (key {title[0]})" for title in VERDICTS.values()]
         hints += [f"You expect {sure}% of such answers to be right (key {n})" for n, sure in enumerate(CONFIDENCES, 1)]
         choices = [*self.verdict.buttons.values(), *self.confidence.buttons.values()]
-        self.go = button("Check", self._go, role="primary", hint="Check the answer, then go on")
-        self.go.setMinimumWidth(130)
+        # Two buttons, apart, so that a double click cannot skip the feedback.
+        self.check = button("Check", self._check, role="primary", hint="Record your answer and see the truth")
+        self.next = button("Next exercise", self._go_on, role="primary", hint="Another pair at this level")
         for choice, hint, key in zip(choices, hints, "SDI123", strict=True):
             choice.setToolTip(tip(hint))
             QShortcut(QKeySequence(key), self, partial(self._press, choice))
@@ -62,15 +67,8 @@ class ExercisesView(QWidget):
             segments.chosen.connect(lambda _: self._offer())
         self.feedback = Notice()
         self.feedback.setMinimumHeight(54)
-        asking = row(
-            label("Your answer", "muted"),
-            self.verdict,
-            STRETCH,
-            label("How sure", "muted"),
-            self.confidence,
-            STRETCH,
-            self.go,
-        )
+        answer = row(label("Your answer", "muted"), self.verdict), row(label("How sure", "muted"), self.confidence)
+        asking = row(*answer, self.check, STRETCH, self.next, spacing=20)
         self.setLayout(
             column(
                 row(self.heading, self.tally, STRETCH, label("Level", "muted"), self.level, spacing=12),
@@ -84,7 +82,10 @@ class ExercisesView(QWidget):
         self._follow_record()
 
     def _follow_record(self) -> None:
-        marks = Marks.of(self._logbook.record.answers if self._logbook.record else ())
+        answers = self._logbook.record.answers if self._logbook.record else ()
+        if answers and not self._number and answers[-1].level in LEVELS:
+            self.level.select(answers[-1].level)
+        marks = Marks.of(answers)
         self.tally.setText(f"So far, {marks.right} right of {marks.decided} decided" if marks.decided else "")
         if self._logbook.ready and self.isVisible() and self.exercise is None:
             self._set()
@@ -96,12 +97,10 @@ class ExercisesView(QWidget):
     def _set(self) -> None:
         record, level = self._logbook.record, self.level.value
         self._number = number = max(self._number + self._answered, record.next_number if record else 1)
-
         self.exercise, self._answered = None, False
         self.heading.setText(f"Exercise {number}")
         self.feedback.say(ADVICE)
         self.probe.caption = "Probe"
-        self.go.setAccessibleDescription("")
         self.alternative.hide()
         self._reframe(Framing())
         for view in self._pictures:
@@ -120,45 +119,39 @@ class ExercisesView(QWidget):
 
     def _press(self, choice: QPushButton) -> None:
         choice.click()
-        if self.go.isEnabled():
-            self.go.setFocus()  # so that Enter follows
+        if self.check.isEnabled():
+            self.check.setFocus()  # so that Enter follows
 
     def _offer(self) -> None:
-        open_to_answer, undecided = (
-            self.exercise is not None and not self._answered,
-            self.verdict.value == "inconclusive",
-        )
+        asking, undecided = self.exercise is not None and not self._answered, self.verdict.value == "inconclusive"
         if undecided:
             self.confidence.select(None)
-        self.go.setEnabled(self._answered or undecided or None not in (self.verdict.value, self.confidence.value))
+        self.next.setEnabled(self._answered)
         if self._answered:
-            self.go.setFocus()
-        for segments, open_now in (self.verdict, open_to_answer), (self.confidence, open_to_answer and not undecided):
+            self.next.setFocus()
+        self.check.setEnabled(asking and (undecided or None not in (self.verdict.value, self.confidence.value)))
+        for segments, open_now in (self.verdict, asking), (self.confidence, asking and not undecided):
             for choice in segments.buttons.values():
                 choice.setEnabled(open_now or choice.isChecked())  # what was answered stays legible
-        self.go.setText("Next exercise" if self._answered else "Check")
-        self.go.setAccessibleName(self.go.text())
 
-    def _go(self) -> None:
-        if self._answered or self.exercise is None:
-            self._set()
-            self.probe.setFocus()
-            return
+    def _check(self) -> None:
+        assert self.exercise
         plan, now = self.exercise.plan, datetime.now(UTC).isoformat(timespec="seconds")
         answer = Answer(plan.number, plan.level, plan.same, self.verdict.value, self.confidence.value, now)
         self._answered = True
         self._logbook.add(answer)
         kind = "good" if answer.right else "info" if answer.verdict == "inconclusive" else "error"
         self.feedback.say(f"{outcome(answer)} {explanation(plan, self.exercise.differences)}", kind)
-        self.go.setAccessibleDescription(self.feedback.text)
-        self.probe.caption = "Probe: the same person" if plan.same else "Probe: a look-alike"
-        self.alternative.caption = (
-            "A look-alike, filmed the same way" if plan.same else "The reference's person, filmed the same way"
-        )
+        self.next.setAccessibleDescription(self.feedback.text)  # read out as it takes the focus
+        self.probe.caption, self.alternative.caption = CAPTIONS[plan.same]
         self.alternative.show_picture(self.exercise.alternative)
         self.alternative.show()
         self._offer()
         self._latest.request(partial(_make, plan.number + 1, plan.level), self._present)  # ready for when it is wanted
+
+    def _go_on(self) -> None:
+        self.probe.setFocus()
+        self._set()
 
     def _reframe(self, framing: Framing) -> None:
         for view in self._pictures:

@@ -1,6 +1,6 @@
 """One invented head under sliders. The pictures follow at once, and the figures when they are ready."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,7 +13,7 @@ from lineament_app.pages.learn.heads import Heads
 from lineament_app.pages.learn.picture import Picture
 from lineament_app.pages.learn.scoreboard import Scoreboard
 from lineament_app.pages.learn.setup_panel import SetupPanel
-from lineament_app.widgets.layout import STRETCH, column, row
+from lineament_app.widgets.layout import STRETCH, column, row, scrolling
 
 REST_MS = 250  # how long the sliders must lie still before slow work starts
 TITLES = {"study": "Reconstructing the invented head", "enrolment": "Enrolling it", "scores": "Scoring it"}
@@ -36,7 +36,9 @@ class ExploreView(QWidget):
         top = row((self.mugshot, 8), (column(*self.frames), 5), (self.board, 12))
         heads = row(*((view, 1) for view in self.heads.views.values()), spacing=6)
         right = column((top, 3), row(self.heads.surface, STRETCH), (heads, 2), self.heads.key, spacing=6)
-        self.setLayout(row(self.panel, (right, 1), spacing=12))
+        whole = scrolling(row(self.panel, (right, 1), spacing=12))
+        whole.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.setLayout(column(whole))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._change(everything=True)
@@ -71,10 +73,8 @@ class ExploreView(QWidget):
 
         idle = not (self._running or self._rest.isActive())
         if idle and (task := self.exploration.next_task()):
-            self._running = (
-                task,
-                self._jobs.start(Lane.LEARNING, task.run, accept, title=TITLES[task.stage], owner=self),
-            )
+            job = self._jobs.start(Lane.LEARNING, task.run, accept, title=TITLES[task.stage], owner=self)
+            self._running = task, job
         self._show()
 
     def _cancel(self) -> None:

@@ -32,6 +32,7 @@ SURFACE_HINTS = {
     "unseen": "The surface that no camera saw",
 }
 OUT_OF_DATE = "Out of date"
+ROOMY_PX = 164
 
 
 class StudiedHeadView(HeadView):
@@ -45,8 +46,9 @@ class StudiedHeadView(HeadView):
             return
         with QPainter(self) as painter:
             painter.setFont(font(12))
-            left = self.width() - 22 - painter.fontMetrics().horizontalAdvance(self.error)
-            paint_tag(painter, QPointF(left, self.height() - TAG_HEIGHT_PX - 8), self.error)
+            text = self.error if self.width() >= ROOMY_PX else self.error.removesuffix(" off")
+            left = self.width() - 22 - painter.fontMetrics().horizontalAdvance(text)
+            paint_tag(painter, QPointF(left, self.height() - TAG_HEIGHT_PX - 8), text)
             if self.stale:
                 painter.setOpacity(0.6)
                 paint_stage(painter, QRectF(self.rect()))
@@ -76,6 +78,7 @@ class Heads(QObject):
         self._drawn: dict[str, tuple[object, Rgb]] = {}  # the worker's: each view's last shot, and its picture
         for view in self.views.values():
             view.viewpoint, view.placeholder = self._viewpoint, "Working…"
+            view.setMinimumSize(140, 110)
             view.moved.connect(self._look_from)
             view.resized.connect(self._draw)
 
@@ -118,12 +121,11 @@ class Heads(QObject):
             from lineament.learning.pictures import true_head
             from lineament_app.pages.learn.drawing import draw_head
 
-            def pair(name: str) -> tuple:
-                return (study.heads[name], study.truth) if study and name != TRUTH else (true_head(*subject),) * 2
-
             for name, shot in wanted.items():
                 if name not in self._drawn or self._drawn[name][0] != shot:
-                    self._drawn[name] = shot, draw_head(*pair(name), surface, viewpoint, shot[0])
+                    truth = study.truth if study and name != TRUTH else true_head(*subject)
+                    head = study.heads.get(name, truth) if study else truth
+                    self._drawn[name] = shot, draw_head(head, truth, surface, viewpoint, shot[0])
             return {name: self._drawn[name][1] for name in wanted}
 
         def show(renders: dict[str, Rgb]) -> None:

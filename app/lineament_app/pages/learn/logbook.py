@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from lineament.learning.record import Answer, TraineeRecord, add_answer, read_record, record_file, start_afresh
 from lineament_app.jobs import Jobs, Lane
 
+UNREAD = "The file is left as it is, and your answers are not recorded. Restore it, or start a new record."
+
 
 class Logbook(QObject):
     changed = Signal()
@@ -26,9 +28,7 @@ class Logbook(QObject):
     def read(self) -> None:
         def refuse(cause: str) -> None:
             self.record = None
-            self._fail(
-                f"{cause} It is left as it is, and your answers are not recorded. Restore it, or start a new record."
-            )
+            self._fail(f"{cause} {UNREAD}")
 
         self._jobs.start(Lane.SAVE, lambda _: read_record(record_file()), self._adopt, failed=refuse, owner=self)
 

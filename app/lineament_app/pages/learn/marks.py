@@ -65,6 +65,8 @@ class MarksView(QWidget):
     def _show(self) -> None:
         answers, kept = self._logbook.record.answers if self._logbook.record else (), self._logbook.set_aside
         self.moved.say(f"The earlier record is kept as {kept}" if kept and not answers else "", "good")
+        unreadable = self._logbook.record is None and self._logbook.fault
+        self.empty.heading.setText("Your record cannot be read" if unreadable else "No answers yet")
         self._stack.setCurrentWidget(self.body if answers else self.empty)
         every, stated = Marks.of(answers), by_confidence(answers)
         totals = f"{every.answered:,}", _accuracy(every), _false_same(every), f"{every.answered - every.decided:,}"

@@ -23,7 +23,8 @@ MEANINGS = (
 
 class Scoreboard(QFrame):
     def __init__(self, resume: Callable[[], object]) -> None:
-        super().__init__(toolTip=tip(MEANINGS))
+        super().__init__()
+        self.setToolTip(tip(MEANINGS))
         self.setProperty("role", "card")
         self.setMinimumWidth(432)
         self.state, self.note = label(), label(role="small", wrap=True)
@@ -67,9 +68,9 @@ def _note(exploration: Exploration) -> str:
     if exploration.study is None:
         return "No face was found in the mugshot, so a case would refuse it."
     remarks = ["No face was found in a CCTV frame, so a case would refuse it."] * (len(results) < 2)
-    remarks += [f"{result.withheld.split('. ')[0].rstrip('.')}." for result in results if result.withheld][:1]
+    remarks += [f"No ratio. {result.withheld.split('. ')[0].rstrip('.')}." for result in results if result.withheld][:1]
     remarks += [
-        f"The ratio is {result.caveat}. It overstates for invented people, who are far more alike than real ones."
+        f"The ratio is {result.caveat}. It overstates for invented people, who score far more alike than real ones."
         for result in results
         if not result.withheld
     ][:1]

@@ -66,12 +66,12 @@ class SetupPanel(QFrame):
         self.reset = button("Reset", self._reset, "rotate-ccw", hint="Put every slider back")
         self.setLayout(
             column(
-                column(label("Shape", "heading"), *self.person.values(), spacing=10),
-                column(label("Mugshot", "heading"), *self.mugshot.values(), spacing=10),
-                column(label("CCTV", "heading"), *self.footage.values(), *self.filming.values(), spacing=10),
+                column(label("Shape", "heading"), *self.person.values(), spacing=7),
+                column(label("Mugshot", "heading"), *self.mugshot.values(), spacing=7),
+                column(label("CCTV", "heading"), *self.footage.values(), *self.filming.values(), spacing=7),
                 (label(SUGGESTION, "small", wrap=True), 1),
                 row((self.another, 1), self.reset),
-                spacing=18,
+                spacing=12,
                 margin=14,
             )
         )

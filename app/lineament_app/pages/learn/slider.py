@@ -27,7 +27,8 @@ class Slider(QWidget):
         """`group` tells a screen reader which of two sliders of one name this is."""
         super().__init__(toolTip=tip(hint))
         self._stops, self._wording = list(stops), wording
-        self.handle = QSlider(Qt.Orientation.Horizontal, maximum=len(self._stops) - 1)
+        self.handle = QSlider(Qt.Orientation.Horizontal)
+        self.handle.setMaximum(len(self._stops) - 1)
         self.handle.setPageStep(max(1, len(self._stops) // 8))
         self.handle.setAccessibleName(f"{group}: {name}" if group else name)
         self.caption, self.reading = label(name, "muted"), label()

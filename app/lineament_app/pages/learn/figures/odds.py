@@ -88,13 +88,13 @@ class OddsFigure(QWidget):
             "Prior odds",
             "Likelihood ratio",
             "Posterior odds",
-            "Probability it is the person",
-            "The fallacy would say",
+            "Is it the person?",
+            "The fallacy says",
         )
         self.terms = {name: label(role="title") for name in names}
         prior, ratio, posterior, true, false = (column(label(n, "small"), self.terms[n], spacing=0) for n in names)
         times, equals = (column(label(" ", "small"), label(sign, "title"), spacing=0) for sign in "×=")
-        sum_up = row(prior, times, ratio, equals, (posterior, 1), true, false, spacing=18)
+        sum_up = row(prior, times, ratio, equals, (posterior, 1), true, false, spacing=14)
         self.setLayout(column(card(self.ratio, self.others, (self.crowd, 1), self.counts, sum_up, spacing=12)))
         for slider in self.ratio, self.others:
             slider.moved.connect(self._show)
