@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -29,6 +30,8 @@ class Menus:
         menu = bar.addMenu("&File")
         _add(menu, "&New case…", lambda: NewCaseDialog(window, bench), "Ctrl+N")
         _add(menu, "&Open a case…", lambda: ask_to_open_case(window, bench), "Ctrl+O")
+        recent = menu.addMenu("Open a &recent case")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
         _add(menu, "Open the &sample", lambda: bench.open_sample(sample_path()))
         close = _add(menu, "&Close the case", lambda: bench.adopt(None), "Ctrl+W")
         menu.addSeparator()
@@ -67,6 +70,13 @@ class Menus:
         self.undo.setEnabled(bool(session and session.undoable))
         self.undo.setText(f"&Undo the {session.undoable[-1][0]}" if session and session.undoable else "&Undo")
         self.dark.setChecked(self._bench.preferences.dark)
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in map(Path, self._bench.preferences.recent):
+            _add(menu, path.name.replace("&", "&&"), partial(self._bench.open_case, path))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
 
     def _key_made(self, key: KeyFile) -> None:
         self._bench.prefer(key_file=str(key.path), use_token=False)

@@ -19,6 +19,7 @@ MOST_RECENT = 6
 class Preferences:
     dark: bool = False
     geometry: bytes = b""
+    show_head: bool = True  # on the Examination page
     recent: tuple[str, ...] = ()  # cases, the latest first
     examiner: str = ""
     qualifications: str = ""

@@ -66,6 +66,8 @@ class Window(QMainWindow):
         if title not in self.pages:
             self.pages[title] = PAGES[title](self.bench)
             self._stack.addWidget(self.pages[title])
+        if self._stack.isAncestorOf(self.focusWidget() or self):  # or Qt would hand the focus to some button
+            self._stack.setFocus()
         self._stack.setCurrentWidget(self.pages[title])
         self.rail.mark(title)
         self._refresh()

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from lineament.face.face import Face
 from lineament.recognition.result import SCORE_TITLES, ComparisonResult, format_lr
+from lineament.report.wording import meaning_of
 from lineament.validation.summary import ValidationSummary
 
 
@@ -29,19 +30,9 @@ def provenance(summary: ValidationSummary) -> str:
     return f"{summary.dataset}{split}: {summary.people} people, {cameras[summary.simulated]}"
 
 
-def lr_meaning(result: ComparisonResult) -> str:
-    if result.log10_lr is None:
-        return result.withheld or ""
-    likelier, other = result.propositions if result.log10_lr >= 0 else reversed(result.propositions)
-    times = format_lr(abs(result.log10_lr))
-    if times == "1":
-        return f"This score is as probable if {likelier} as if {other}."
-    return f"This score is {times} times more probable if {likelier} than if {other}."
-
-
 def result_text(result: ComparisonResult) -> str:
     lines = [f"{SCORE_TITLES[name]:<36}{result.scores[name]:.3f}" for name in result.scores]
-    lines += ["", f"Likelihood ratio: {result.lr_text}", lr_meaning(result)]
+    lines += ["", f"Likelihood ratio: {result.lr_text}", meaning_of(result)]
     if result.log10_lr is not None and result.log10_lr_bounds:
         lines.append("The calibration supports ratios from {} to {}.".format(*map(format_lr, result.log10_lr_bounds)))
     frames = f"Frames scored, the best first: {', '.join(map(str, result.frames))}." if result.frames else None

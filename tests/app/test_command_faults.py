@@ -153,7 +153,7 @@ def run_apart(*arguments, output=subprocess.PIPE, **environment):
 def test_a_result_that_cannot_be_printed_is_no_success(compared_case):
     with Path("/dev/full").open("w") as full:
         done = run_apart("verify", compared_case, output=full)
-    assert (done.returncode, done.stderr) == (2, "lineament: No space left on device.\n")
+    assert done.returncode == 2 and done.stderr.startswith("lineament: No space left on device. Free some space")
 
 
 def test_a_name_that_the_terminal_cannot_show_is_escaped(compared_case):

@@ -109,6 +109,7 @@ def test_a_second_examiner_works_blind_and_disagreements_show(examiner):
     assert not examiner.window.menus.undo.isEnabled()
     for title in "Scores", "Report":
         assert examiner.go(title).cover.isVisible() and not examiner.window.page.cover.reveal.isVisible()
+    assert not examiner.window.page.fields["notes"].editor.isVisible()
     sheet = conclude(examiner, "different", "Inconclusive")
     assert "Nose" in sheet.agreement.text
     assert examiner.case.findings("R1", "P1", "verifier").examiner == "Mary Somerville"

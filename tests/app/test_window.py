@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+from PySide6.QtWidgets import QMenu
+
 from lineament.reconstruction.result import METHODS
 
 
@@ -24,7 +26,10 @@ def test_a_case_reopens_as_it_was_left(examiner, compared_case):
     examiner.start()
     assert examiner.bench.preferences.dark
     assert examiner.bench.preferences.recent == (str(compared_case),)
-    examiner.open(compared_case)
+    [recent] = (menu for menu in examiner.window.findChildren(QMenu) if "recent" in menu.title())
+    recent.aboutToShow.emit()
+    recent.actions()[0].trigger()
+    examiner.wait()
     assert examiner.window.page.title == "Evidence"
     assert (examiner.case.details.requested_by, examiner.case.details.case_number) == ("DI Lestrade", "77")
     assert all(examiner.go("Reconstructions").grid.views[method].image for method in METHODS)

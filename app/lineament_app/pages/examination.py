@@ -43,9 +43,11 @@ class ExaminationPage(Page):
         self.frames.chosen.connect(lambda label: bench.choose(probe=label))
         self.adjusted = Segments({"probe": "Probe", "reference": "Reference"}, "The image to adjust")
         self.adjusted.chosen.connect(lambda _: self.refresh())
-        self.show_head = button("3D", self.refresh, "box", "quiet", "Show the reconstruction at the probe's pose")
+        self.show_head = button(
+            "3D", self._remember_head, "box", "quiet", "Show the reconstruction at the probe's pose"
+        )
         self.show_head.setCheckable(True)
-        self.show_head.setChecked(True)
+        self.show_head.setChecked(bench.preferences.show_head)
         self.adjuster = Adjuster(self.adjusted, self.show_head)
         self.adjuster.moving.connect(self._preview_adjustment)
         self.adjuster.settled.connect(bench.adjust)
@@ -131,6 +133,10 @@ class ExaminationPage(Page):
 
         self.head_view.show_image(None)
         self.bench.jobs.start(Lane.RENDER, lambda _: probe_camera(head, probe), draw, owner=self)
+
+    def _remember_head(self) -> None:
+        self.bench.prefer(show_head=self.show_head.isChecked())
+        self.refresh()
 
     def _frame(self, framing: Framing) -> None:
         for view in *self.views.values(), self.head_view:

@@ -54,7 +54,7 @@ class ReportPage(Page):
             )
             for heading, section in SECTIONS.items()
         ]
-        details = scrolling(column(*cards, STRETCH, spacing=12))
+        self.details = details = scrolling(column(*cards, STRETCH, spacing=12))
         details.setFixedWidth(380)
         self.preview = PdfView(bench.jobs, "Preview of the report")
         self.cover = Cover(bench, "The report shows the scores", "Shown in the report's preview")
@@ -71,6 +71,7 @@ class ReportPage(Page):
         session = self.bench.session
         self.display(self.body if session else self.empty)
         covered = session is None or self.cover.hides(session.case.comparisons())
+        self.details.setVisible(not (session and session.verifying))  # the notes may give the first conclusion away
         self.cover.setVisible(covered)
         self.preview.setVisible(not covered)
         for action in self.draft, self.sign:

@@ -2,7 +2,7 @@
 
 from lineament.case.contents import Comparison
 from lineament.recognition.result import SCORE_NAMES, ComparisonResult, format_lr
-from lineament.report.wording import percent
+from lineament.report.wording import meaning_of, percent
 from lineament.validation.summary import ConditionSummary, ValidationSummary
 from lineament_app.dialogs.calibration import ChooseCalibrationDialog
 from lineament_app.jobs import Lane
@@ -16,7 +16,7 @@ from lineament_app.widgets.notices import EmptyState, Notice
 from lineament_app.widgets.plot_grid import PlotGrid
 from lineament_app.widgets.plots import short_title
 from lineament_app.widgets.tables import Table
-from lineament_app.wording import local_time, lr_meaning, provenance
+from lineament_app.wording import local_time, provenance
 from lineament_app.workbench import Workbench
 
 SYSTEMS = ("fused", *SCORE_NAMES[:-1])
@@ -111,7 +111,7 @@ class ScoresPage(Page):
         self.ratio.setText("Not given" if result.log10_lr is None else format_lr(result.log10_lr))
         self.caveat.say(f"{result.caveat[0].upper()}{result.caveat[1:]}" if given and result.caveat else "", "caution")
         self.outside.setVisible(not given)
-        self.meaning.setText(lr_meaning(result))
+        self.meaning.setText(meaning_of(result))
         self.strength.setText(result.verbal_strength or "")
         self.strength.setVisible(bool(result.verbal_strength))
         self.scale.setVisible(given and result.log10_lr_bounds is not None)

@@ -53,7 +53,7 @@ class MarkView(ImageView):
             painter.setPen(QPen(QColor(STAGE_CAUTION), 1.6, Qt.PenStyle.DashLine))
             painter.drawPolygon(self.to_widget.map(QPolygonF(self._keyed if self._dragged is None else self._dragged)))
             if self._dragged is None:
-                self.paint_keys(painter, "Arrows move, with Shift resize", "Enter keeps the box")
+                self.paint_keys(painter, "Arrows move the box", "Shift+arrows resize it", "Enter keeps it")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._drawing and event.button() == Qt.MouseButton.LeftButton:
