@@ -223,8 +223,13 @@ class Workbench(QObject):
 
     def uncover(self, comparisons: Sequence[Comparison], how: str) -> None:
         """Logs that scores are seen. Pages show a score only once that entry is in the case."""
+
+        def log() -> None:
+            for comparison in comparisons:
+                case.mark_scores_seen(comparison.label, how)
+
         case = self.open_session.case
-        self.save(lambda: [case.mark_scores_seen(comparison.label, how) for comparison in comparisons])
+        self.save(log)
 
     def _reload_soon(self) -> None:
         self.jobs.post(self.reload)

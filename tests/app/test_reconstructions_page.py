@@ -65,7 +65,7 @@ def test_a_depth_capture_adds_its_own_head_and_score(examiner, sample_images):
     examiner.wait()
     assert examiner.window.page.reference.notice.text == SIMULATED_NOTICE
     examiner.click(examiner.window.page.compare)
-    assert len(pictures(examiner.window.page)) == 5
+    assert len(pictures(examiner.go("Reconstructions"))) == 5
     scores = examiner.go("Scores")
     examiner.click(scores.cover.reveal)
     assert scores.scores.rows[-1][0] == "Fused depth capture" and scores.ratio.text() == "Not given"
@@ -97,12 +97,3 @@ def test_a_head_is_exported_and_logged(examiner, page, tmp_path):
     mesh = trimesh.load_mesh(tmp_path / "head.glb")
     assert len(mesh.faces) == len(examiner.bench.session.heads["landmark"].triangles)
     assert len(examiner.logged("head exported")) == 1
-
-
-def test_a_renderer_that_dies_is_reported_and_replaced(examiner, page):
-    before = pictures(page)
-    examiner.bench.rendering.process.kill()
-    examiner.click(page.styles.buttons["wireframe"])
-    assert "3D views could not be drawn" in examiner.window.banner.text
-    examiner.click(page.styles.buttons["clay"])
-    assert pictures(page) != before

@@ -1,9 +1,11 @@
+import gc
 import subprocess
 import sys
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 from lineament.reconstruction.result import METHODS
+from lineament_app.window import GROUPS
 
 
 def test_every_page_explains_itself_without_a_case_in_both_themes(user):
@@ -41,3 +43,18 @@ def test_the_window_opens_without_the_heavy_libraries():
     code = "import sys, lineament_app.window; print(*{name.partition('.')[0] for name in sys.modules})"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"torch", "scipy", "numba", "av", "sklearn", "trimesh", "reportlab", "pyhanko", "onnx"} & set(loaded)
+
+
+def test_a_closed_case_leaves_no_widget_behind(user, compared_case, sample_images):
+    counts = []
+    for _ in range(2):
+        user.open(compared_case)
+        user.drop(user.window.page.probe, sample_images[1])
+        user.click(user.dialog.cancel_button)
+        for page in GROUPS["Case"]:
+            user.go(page.title)
+        user.menu("Close the case")
+        gc.collect()
+        user.wait()
+        counts.append(len(QApplication.allWidgets()))
+    assert counts[1] <= counts[0]

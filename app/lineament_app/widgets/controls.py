@@ -47,7 +47,7 @@ class _Button(QPushButton):
             return
         before = self.group().checkedButton() if self.group() else None
         super().keyPressEvent(event)
-        if before and (chosen := self.group().checkedButton()) is not before:
+        if before and (chosen := self.group().checkedButton()) and chosen is not before:
             chosen.click()
 
 
@@ -113,7 +113,10 @@ class Choice(QComboBox):
         self._values: list[Any] = []
         self._titles: list[str] = []
         self.offer(titles or {})
-        self.activated.connect(lambda _: self.chosen.emit(self.value))
+        self.activated.connect(self._tell)  # a lambda would keep alive a list that never gets a parent
+
+    def _tell(self, _: int) -> None:
+        self.chosen.emit(self.value)
 
     def offer(self, titles: Mapping[Any, str]) -> None:
         if list(titles) == self._values and list(titles.values()) == self._titles:

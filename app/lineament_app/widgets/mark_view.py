@@ -77,7 +77,7 @@ class MarkView(ImageView):
         if not self._drawing:
             super().keyPressEvent(event)
         elif event.key() in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            size_px = self._keyed_px + QSizeF(*(KEY_STEP_PX * ARROWS[event.key()]).toTuple())
+            size_px = self._keyed_px + QSizeF(*ARROWS[event.key()].toTuple()) * KEY_STEP_PX
             self._keyed_px = size_px.expandedTo(QSizeF(KEY_STEP_PX, KEY_STEP_PX)).boundedTo(self.size())
             self.update()
         elif event.key() in ARROWS:
