@@ -42,10 +42,32 @@ def supply_models() -> None:
             import_models(FOLDER / "models")
 
 
+def open_from_desktop(cases: list[str]) -> int:
+    """A menu or a file manager gives no terminal, so a case that is refused is explained in a box."""
+    from lineament import LineamentError
+    from lineament_app.launch import show_window
+    from lineament_app.messages import describe
+
+    try:
+        return show_window(Path(cases[0]) if cases else None)
+    except (LineamentError, OSError) as error:
+        from PySide6.QtCore import Qt
+        from PySide6.QtWidgets import QApplication, QMessageBox
+
+        print(f"lineament: {describe(error)}", file=sys.stderr)
+        _application = QApplication.instance() or QApplication(["lineament"])
+        box = QMessageBox(QMessageBox.Icon.Warning, "Lineament", describe(error))
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.exec()
+        return 2
+
+
 if __name__ == "__main__":
     set_environment()
     supply_streams()
     supply_models()
+    if sys.argv[1:2] == ["--from-desktop"]:
+        sys.exit(open_from_desktop(sys.argv[2:]))
 
     from lineament_app.cli import main
 

@@ -81,13 +81,23 @@ def test_the_launcher_keeps_another_python_s_settings_from_its_children(monkeypa
     assert os.environ == {"PYTHONNOUSERSITE": "1", "SSL_CERT_FILE": "/own"}
 
 
+def test_a_refused_case_is_explained_when_there_is_no_terminal(qapp, tmp_path, monkeypatch):
+    from PySide6.QtWidgets import QMessageBox
+
+    (case := tmp_path / "notes.lineament").write_text("Not a case. " * 20)
+    shown = []
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: shown.append(box.text()))
+    assert runpy.run_path(str(ROOT / "packaging" / "launcher.py"))["open_from_desktop"]([str(case)]) == 2
+    assert shown == [f"{case}: not a Lineament case."]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="a desktop entry is for Linux")
 def test_the_menu_entry_is_added_and_removed_in_a_folder_of_any_name(tmp_path):
     folder, prefix = shutil.copytree(ROOT / "packaging" / "linux", tmp_path / "Zoë's app"), tmp_path / 'a $5 "deal"'
     (folder / "lineament.svg").write_text("<svg/>")
     subprocess.run([folder / "install", f"--prefix={prefix}"], check=True)
     entry = prefix / "share" / "applications" / "lineament.desktop"
-    assert entry.read_text().splitlines()[-1] == rf'Exec="{tmp_path}/a \\$5 \\"deal\\"/bin/lineament" %f'
+    assert entry.read_text().splitlines()[-1] == rf'Exec="{tmp_path}/a \\$5 \\"deal\\"/bin/lineament" --from-desktop %f'
     assert (prefix / "bin" / "lineament").resolve() == folder / "lineament"
     subprocess.run([folder / "install", f"--prefix={prefix}", "--remove"], check=True)
     assert not list(prefix.rglob("*lineament*"))

@@ -26,13 +26,13 @@ Type: filesandordirs; Name: "{app}\runtime"
 Source: "*"; Excludes: "\installer.iss"; DestDir: "{app}"; Flags: recursesubdirs ignoreversion
 
 [Icons]
-Name: "{autoprograms}\Lineament"; Filename: "{#Python}"; Parameters: "-I ""{app}\launcher.py"""; IconFilename: "{app}\lineament.ico"
+Name: "{autoprograms}\Lineament"; Filename: "{#Python}"; Parameters: "-I ""{app}\launcher.py"" --from-desktop"; IconFilename: "{app}\lineament.ico"
 
 [Registry]
 Root: HKA; Subkey: "Software\Classes\.lineament"; ValueType: string; ValueData: "Lineament.Case"; Flags: uninsdeletekey
 Root: HKA; Subkey: "Software\Classes\Lineament.Case"; ValueType: string; ValueData: "Lineament case"; Flags: uninsdeletekey
 Root: HKA; Subkey: "Software\Classes\Lineament.Case\DefaultIcon"; ValueType: string; ValueData: "{app}\lineament.ico"
-Root: HKA; Subkey: "Software\Classes\Lineament.Case\shell\open\command"; ValueType: string; ValueData: """{#Python}"" -I ""{app}\launcher.py"" ""%1"""
+Root: HKA; Subkey: "Software\Classes\Lineament.Case\shell\open\command"; ValueType: string; ValueData: """{#Python}"" -I ""{app}\launcher.py"" --from-desktop ""%1"""
 
 [UninstallDelete]
 Type: filesandordirs; Name: "{app}\runtime"

@@ -13,10 +13,16 @@ from lineament import __version__
 from lineament.progress import Progress
 
 Finding = tuple[str, str]  # "ok", "note" or "FAULT", and the details
-DEBIAN_LINE = "sudo apt-get install libxcb-cursor0 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libegl1 libgl1"
+DEBIAN_LINE = (
+    "sudo apt-get install libgl1 libegl1 libfontconfig1 libdbus-1-3 libglib2.0-0 "
+    "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
+)
 TRIALS = {  # each runs in a child, since a broken native library can end the process that loads it
     "Computing": "import torch, cv2, numba, ai_edge_litert.interpreter; "
     "print('torch', torch.__version__, 'on', torch.cuda.get_device_name() if torch.cuda.is_available() else 'the CPU')",
+    "Evidence": "import av, PIL, pillow_heif; "
+    "print('Pillow', PIL.__version__, 'with libheif', pillow_heif.libheif_version(), "
+    "'and FFmpeg', av.ffmpeg_version_info)",
     "Reports": "import reportlab, pyhanko.sign, pypdfium2; print('reportlab', reportlab.Version, 'and pyHanko')",
     "Window": "from PySide6 import QtCore, QtWidgets; window = QtWidgets.QApplication([]); "
     "print('Qt', QtCore.qVersion(), 'on', window.platformName())",
@@ -56,7 +62,8 @@ def _models() -> Finding:
 
 
 def _attempt(code: str) -> Finding:
-    child = subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, text=True, errors="replace")
+    command = [sys.executable, "-P", "-X", "utf8", "-c", code]
+    child = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     if child.returncode == 0:
         return "ok", child.stdout.strip()
     causes = [line for line in child.stderr.splitlines() if re.search("Error|qt.qpa", line)]
