@@ -1,10 +1,13 @@
 """The command line: finds the sub-command, runs it, and turns a refusal into one line and exit status 2."""
 
 import argparse
+import atexit
+import gc
 import pkgutil
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 
@@ -16,16 +19,19 @@ from lineament_app.messages import describe
 from lineament_app.terminal import printable, terminal, terminal_progress
 
 REFUSED, OWN_FAULT, INTERRUPTED = 2, 70, 130
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__) if not module.name.startswith("_")]
 
 
 def main(words: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
+    atexit.register(gc.freeze)  # or Python spends a second at its end on searching the libraries for garbage
     with terminal() as stopping:
         try:
             with terminal_progress(stopping) as progress:
                 arguments = _parser_for(words).parse_args(words)
-                status = int(arguments.run(arguments, progress))
+                with nullcontext() if arguments.run is _open_window else _collecting_seldom():
+                    status = int(arguments.run(arguments, progress))
             sys.stdout.flush()  # so that a result that was not saved is no success
             return status
         except (Exception, KeyboardInterrupt) as error:
@@ -37,6 +43,17 @@ def main(words: Sequence[str] | None = None) -> int:
                 traceback.print_exc()
             print(f"lineament: {printable(describe(error))}", file=sys.stderr)
             return REFUSED if isinstance(error, LineamentError | OSError | MemoryError) else OWN_FAULT
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Importing the libraries makes half a million objects and no garbage. The window has its own collector."""
+    usual = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _parser_for(words: Sequence[str]) -> argparse.ArgumentParser:

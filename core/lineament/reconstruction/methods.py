@@ -1,7 +1,6 @@
 """Runs the reconstruction methods, sharing what they have in common."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from os import PathLike
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from lineament.reconstruction.result import METHODS, TITLES, Reconstruction
 from lineament.reconstruction.shape import Shape, finish
 
 MOST_PHOTOGRAPHS = 12
+STARTS_FROM = {"photometric": ("landmark",), "hierarchical": ("landmark", "photometric")}
 
 ImagePath = str | PathLike[str]
 
@@ -49,31 +49,32 @@ def reconstruct_each(
 ) -> Iterator[Reconstruction]:
     """Yields each head as it is finished."""
     _check(len(portraits), methods)
-    sitting = Sitting(portraits)
-
-    cancellable = Progress(cancelled=progress.cancelled)
-
-    # All but the first import torch, which the first head need not wait for.
-    @cache
-    def shape(method: str) -> Shape:
-        if method == "landmark":
-            return fit_shape_to_landmarks(sitting, cancellable)
-        if method == "photometric":
-            from lineament.reconstruction.photometric import fit_shape_to_pixels
-
-            return fit_shape_to_pixels(shape("landmark"), sitting, cancellable)
-        if method == "regressor":
-            from lineament.reconstruction.regressor import regress_shape
-
-            return regress_shape(sitting)
-        from lineament.reconstruction.hierarchical import fit_deformed_shape
-
-        return fit_deformed_shape(shape("photometric"), sitting, cancellable)
-
+    sitting, cancellable = Sitting(portraits), Progress(cancelled=progress.cancelled)
+    shapes: dict[str, Shape] = {}
     for done, method in enumerate(methods):
         progress.report(done / len(methods), TITLES[method])
-        head = finish(shape(method), sitting, method)
+        for step in (*STARTS_FROM.get(method, ()), method):
+            if step not in shapes:
+                shapes[step] = _fit(step, sitting, shapes, cancellable)
+        head = finish(shapes[method], sitting, method)
         yield with_displacement(head) if method == "hierarchical" else head
+
+
+def _fit(method: str, sitting: Sitting, earlier: dict[str, Shape], progress: Progress) -> Shape:
+    """All but the first import torch, which the first head need not wait for."""
+    if method == "landmark":
+        return fit_shape_to_landmarks(sitting, progress)
+    if method == "photometric":
+        from lineament.reconstruction.photometric import fit_shape_to_pixels
+
+        return fit_shape_to_pixels(earlier["landmark"], sitting, progress)
+    if method == "regressor":
+        from lineament.reconstruction.regressor import regress_shape
+
+        return regress_shape(sitting)
+    from lineament.reconstruction.hierarchical import fit_deformed_shape
+
+    return fit_deformed_shape(earlier["photometric"], sitting, progress)
 
 
 def _check(photograph_count: int, methods: Sequence[str]) -> None:

@@ -1,3 +1,4 @@
+import weakref
 from dataclasses import replace
 from itertools import combinations
 
@@ -79,6 +80,14 @@ def test_the_same_photograph_gives_the_same_heads(frontal, heads):
     for first, again in zip(heads, reconstruct_each([frontal]), strict=True):
         assert (first.vertices_mm == again.vertices_mm).all()
         assert (first.texture == again.texture).all()
+
+
+def test_a_photograph_is_let_go_without_waiting_for_the_collector(frontal):
+    portrait = replace(frontal)
+    held = weakref.ref(portrait)
+    fitted(portrait, method="hierarchical")
+    del portrait
+    assert held() is None
 
 
 def test_the_back_is_unseen_and_has_no_face(heads):
