@@ -29,11 +29,12 @@ def write_dataset(folder, people, probes, first_seed=1):
     return folder
 
 
-def write_views(folder, yaws_deg, seed=1):
-    """One Azure Kinect recording, of one frame, from each angle."""
+def write_views(folder, yaws_deg, seed=1, frames=1):
+    """One Azure Kinect recording from each angle, of a person who sits quite still."""
     folder.mkdir(parents=True)
     for number, frame in enumerate(film_views(invent_person(seed), yaws_deg, seed)):
         recorder = Recorder(folder / f"{number}.mkv", Feed(frame.sensor, iter))
-        recorder.write(frame, 0)
+        for at in range(frames):
+            recorder.write(frame, at * 33_333)
         recorder.close()
     return folder
