@@ -1,9 +1,10 @@
-"""Compares a mugshot with a probe."""
+"""Compares a mugshot with a probe. What needs torch is imported late, so that a refusal does not wait for it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lineament.errors import LineamentError
 from lineament.face.face import Portrait
@@ -12,16 +13,15 @@ from lineament.head.head import Head
 from lineament.probes import ProbeOptions, read_pair
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration, builtin_calibration, read_calibration
-from lineament.recognition.features import Features, describe_frames, describe_reference, frame, views_of
 from lineament.recognition.fusion import FUSION_RULES
-from lineament.recognition.recogniser import Adapters, Recogniser
 from lineament.recognition.recognisers import load_recogniser
 from lineament.recognition.result import SCORE_NAMES, ComparisonResult, verbal_strength
-from lineament.recognition.scoring import score_pairs
-from lineament.recognition.strangers import strangers_among
-from lineament.reconstruction.methods import reconstruct_each
 from lineament.reconstruction.result import METHODS, Reconstruction
 from lineament.video.reading import Field, notes_on
+
+if TYPE_CHECKING:
+    from lineament.recognition.features import Features
+    from lineament.recognition.recogniser import Recogniser
 
 STRANGERS = "The reference's photographs may not all show one person: check {} against the main one."
 DEPTH_CAPTURE = "The reference is a depth capture, which the calibration has not been validated on."
@@ -31,9 +31,9 @@ DEPTH_CAPTURE = "The reference is a depth capture, which the calibration has not
 class Enrolment:
     """A mugshot made ready for any number of probes. It lives in memory only."""
 
-    recogniser: Recogniser
-    features: Features
-    capture: Features | None = None  # the same, with a measured head in every reconstruction's place
+    recogniser: "Recogniser"
+    features: "Features"
+    capture: "Features | None" = None  # the same, with a measured head in every reconstruction's place
     strangers: tuple[str, ...] = ()  # the names of further photographs that may show someone else
 
 
@@ -61,6 +61,8 @@ def compare(
     recogniser = load_recogniser(calibration.recogniser, progress.part(0.3, 0.35))
     calibration.check_weights(recogniser.hashes)
     portraits = [reference, *further_portraits(Path(mugshot), progress.part(0.35, 0.35))]
+    from lineament.reconstruction.methods import reconstruct_each
+
     heads = list(reconstruct_each(portraits, progress=progress.part(0.35, 0.8)))
     enrolment = enrol(portraits, heads, recogniser, progress.part(0.8, 0.95))
     result = compare_probe(enrolment, questioned.portraits, calibration, progress.part(0.95, 1))
@@ -73,12 +75,15 @@ def compare(
 def enrol(
     portraits: Sequence[Portrait],
     reconstructions: Sequence[Reconstruction],
-    recogniser: Recogniser | None = None,
+    recogniser: "Recogniser | None" = None,
     progress: Progress = SILENT,
     *,
     capture: Head | None = None,
 ) -> Enrolment:
     """The first portrait is the mugshot. `capture` is the head that a depth capture measured."""
+    from lineament.recognition.features import describe_reference, frame, views_of
+    from lineament.recognition.strangers import strangers_among
+
     heads = {head.method: head for head in reconstructions}
     if missing := [method for method in METHODS if method not in heads]:
         raise LineamentError(f"A comparison needs all four reconstructions; missing: {', '.join(missing)}.")
@@ -100,6 +105,10 @@ def compare_probe(
     progress: Progress = SILENT,
 ) -> ComparisonResult:
     """Several portraits are frames of one track. They give one score and one LR."""
+    from lineament.recognition.features import describe_frames
+    from lineament.recognition.recogniser import Adapters
+    from lineament.recognition.scoring import score_pairs
+
     frames = [probe] if isinstance(probe, Portrait) else probe
     recogniser, calibration = enrolment.recogniser, calibration or builtin_calibration(len(frames) > 1)
     calibration.check_weights(recogniser.hashes)

@@ -173,8 +173,10 @@ def test_no_command_shows_a_score_before_the_conclusion_that_a_laboratory_requir
     assert "R1 with P1" in capsys.readouterr().err and not Path("report.pdf").exists()
     assert cli.main(words("verify {case} --recompute")) == 0
     assert "log10 LR" not in capsys.readouterr().out
-    with Case.open(compared_case) as case:
-        assert not case.scores_seen("C1")
+    assert cli.main(words("compare {mugshot} {probe} --case new.lineament --json")) == 0
+    assert json.loads(capsys.readouterr().out)["scores"] is None
+    with Case.open(Path("new.lineament")) as new, Case.open(compared_case) as case:
+        assert new.comparisons() and not (new.scores_seen("C1") or case.scores_seen("C1"))
         case.record_findings(Findings("R1", "P1", "Ada Byrne", "examiner", level=0))
     assert cli.main(words("report {case} --out report.pdf")) == 0
 

@@ -44,6 +44,11 @@ def test_help_and_verify_load_neither_torch_nor_qt(compared_case):
     assert heavy_modules_after(run.format(["verify", str(compared_case)])) == []
 
 
+def test_a_refusal_does_not_wait_for_torch(sample_images, two_faces):
+    words = ["compare", str(sample_images[0]), str(two_faces)]
+    assert "torch" not in heavy_modules_after(f"from lineament_app.cli import main\nassert main({words!r}) == 2")
+
+
 def test_the_window_starts_without_torch_or_vtk():
     assert heavy_modules_after("import lineament_app.window") == ["PySide6"]
 

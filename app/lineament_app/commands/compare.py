@@ -3,8 +3,14 @@
 import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from lineament.progress import Progress
+
+if TYPE_CHECKING:
+    from lineament.recognition.result import ComparisonResult
+
+COVERED = "The comparison is in the case. Your laboratory asks you to record a conclusion before its scores are shown."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,13 +42,26 @@ def run(arguments: Namespace, progress: Progress) -> int:
         "progress": progress,
     }
     if arguments.case:
-        from lineament.case.computing import compare_files
-
-        result = compare_files(arguments.case, arguments.mugshot, arguments.probe, **options).result
+        result = _in_case(arguments, options)
     else:
         from lineament.comparison import compare
 
         result = compare(arguments.mugshot, arguments.probe, **options)
     progress.report(1, "")
-    print(json.dumps(result.to_dict()) if arguments.json else result_text(result))
+    if result is None:
+        print(json.dumps({"scores": None, "log10_lr": None, "withheld": COVERED}) if arguments.json else COVERED)
+    else:
+        print(json.dumps(result.to_dict()) if arguments.json else result_text(result))
     return 0
+
+
+def _in_case(arguments: Namespace, options: dict[str, Any]) -> "ComparisonResult | None":
+    """None where the scores must stay covered."""
+    from lineament.case.case import Case
+    from lineament.case.computing import compare_files
+    from lineament.report.laboratory import load_laboratory
+
+    strict = load_laboratory().scores_need_conclusion
+    made = compare_files(arguments.case, arguments.mugshot, arguments.probe, conclusion_first=strict, **options)
+    with Case.open(arguments.case, read_only=True) as case:
+        return made.result if case.scores_seen(made.label) else None

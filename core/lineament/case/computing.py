@@ -11,6 +11,7 @@ from lineament.case.audit import sha256_of
 from lineament.case.case import Case
 from lineament.case.codec import Blob
 from lineament.case.contents import ChosenFace, Comparison, Exhibit, Role
+from lineament.case.cover import awaiting_conclusion
 from lineament.case.poses import add_further_poses
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_image_file
@@ -33,11 +34,13 @@ def compare_files(
     *,
     reference_face: int | None = None,
     calibration: Calibration | None = None,
+    conclusion_first: bool = False,
     progress: Progress = SILENT,
     **options: Any,
 ) -> Comparison:
     """Adds two files and their comparison to the case at `path`. A refused one leaves no new case or exhibit.
 
+    The scores are logged as seen, unless with `conclusion_first` they must wait.
     `options` are the fields of `ProbeOptions`.
     """
     with ExitStack() as held:
@@ -59,7 +62,8 @@ def compare_files(
                 case, probe, "probe", ChosenFace(found.portraits[0].face, found.number, found.among)
             )
         comparison = compare_exhibits(case, reference.label, questioned.label, progress.part(0.35, 1))
-        case.mark_scores_seen(comparison.label, "Printed on the command line")
+        if not (conclusion_first and comparison in awaiting_conclusion(case)):
+            case.mark_scores_seen(comparison.label, "Printed on the command line")
     return comparison
 
 
