@@ -19,7 +19,7 @@ from lineament_app.messages import describe
 from lineament_app.terminal import printable, terminal, terminal_progress
 
 REFUSED, OWN_FAULT, INTERRUPTED = 2, 70, 130
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
+YOUNG_PASSES_BETWEEN_FULL_ONES = 200
 COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__) if not module.name.startswith("_")]
 
 
@@ -49,7 +49,7 @@ def main(words: Sequence[str] | None = None) -> int:
 def _collecting_seldom() -> Iterator[None]:
     """Importing the libraries makes half a million objects and no garbage. The window has its own collector."""
     usual = gc.get_threshold()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*usual[:2], YOUNG_PASSES_BETWEEN_FULL_ONES)
     try:
         yield
     finally:
