@@ -94,7 +94,8 @@ class Storage:
 
     def blob_parts(self, sha256: str) -> Iterator[bytes]:
         for (row,) in self.rows("SELECT rowid FROM blobs WHERE sha256 = ? ORDER BY part", sha256):
-            yield self.rows("SELECT CAST(content AS BLOB) FROM blobs WHERE rowid = ?", row)[0][0]
+            for (part,) in self.rows("SELECT CAST(content AS BLOB) FROM blobs WHERE rowid = ?", row):
+                yield part or b""  # a damaged file may lack the row or its content, which the hash then shows
 
     def blob(self, sha256: str) -> bytes:
         content = b"".join(self.blob_parts(sha256))

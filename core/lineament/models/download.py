@@ -16,7 +16,7 @@ WHEEL_TAGS = ["--only-binary=:all:", "--platform=manylinux_2_28_x86_64", "--pyth
 POLL_S = 0.1
 CAUSES = {  # by pip's words. Its last line blames the package, whatever went wrong.
     "No space left|File too large|quota exceeded": "the disk is full",
-    "DO NOT MATCH THE HASHES|incomplete|IncompleteRead|is invalid": "the file was cut short or changed on its way",
+    "MATCH THE HASHES|[Ii]ncomplete|interrupted while|is invalid": "the file was cut short or changed on its way",
     "CERTIFICATE_VERIFY_FAILED": "the package index's certificate is not trusted",
     "connection broken|Max retries|timed out": "the package index cannot be reached, so check the network",
 }
