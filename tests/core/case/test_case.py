@@ -136,7 +136,7 @@ def test_a_second_instance_is_told_so_and_may_still_verify(case):
 def test_other_files_are_refused_and_left_alone(case, made_up):
     case.close()
     with closing(sqlite3.connect(case.path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
     image = made_up.image()
     for path, opener, cause in [
         (case.path, Case.open, "a newer Lineament wrote this case"),
