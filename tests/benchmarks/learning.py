@@ -2,7 +2,7 @@
 
     python tests/benchmarks/learning.py [giveaways | speed]
 
-`giveaways` films each planned exercise both ways, as the person and as the look-alike, and takes about five minutes.
+`giveaways` films each planned exercise both ways, as the person and as the look-alike, and takes about eight minutes.
 """
 
 import sys
@@ -26,8 +26,7 @@ from lineament.learning.setups import Person
 from lineament.learning.trial import enrol_study, score_footage, study
 from lineament.progress import SILENT
 
-EXERCISES = 40  # at each level
-SAME = np.tile([1, 0], (EXERCISES, 1))
+EXERCISES, SCORED = 150, 40  # at each level
 PATCHES_MM = {"hair": (0, 85, -15), "skin": (0, 45, 15), "shirt": (0, -190, 0)}
 
 
@@ -46,9 +45,10 @@ def _tint(pixels):
 
 def interval(values):
     """AUC, with a 95% interval from resampling exercises."""
-    draws = np.random.default_rng(0).integers(EXERCISES, size=(300, EXERCISES))
-    low, high = np.percentile([roc_auc_score(SAME.ravel(), values[d].ravel()) for d in draws], [2.5, 97.5])
-    return f"{roc_auc_score(SAME.ravel(), values.ravel()):.2f} ({low:.2f} to {high:.2f})"
+    same = np.tile([1, 0], (len(values), 1))
+    draws = np.random.default_rng(0).integers(len(values), size=(300, len(values)))
+    low, high = np.percentile([roc_auc_score(same.ravel(), values[d].ravel()) for d in draws], [2.5, 97.5])
+    return f"{roc_auc_score(same.ravel(), values.ravel()):.2f} ({low:.2f} to {high:.2f})"
 
 
 def told_apart(pairs):
@@ -56,7 +56,7 @@ def told_apart(pairs):
     guesses = cross_val_predict(
         ExtraTreesClassifier(200, random_state=0),
         np.concatenate(pairs),
-        SAME.ravel(),
+        np.tile([1, 0], EXERCISES),
         groups=np.arange(EXERCISES).repeat(2),
         cv=GroupKFold(5),
         method="predict_proba",
@@ -69,13 +69,15 @@ def giveaways():
         cues, results = [], []
         for number in range(1, EXERCISES + 1):
             plan = replace(plan_exercise(number, level), same=True)
-            exercise, enrolment = make_exercise(plan), enrol_study(study(plan.person, [plan.mugshot]))
+            exercise = make_exercise(plan)
             same_shirt = replace(plan.footage.occasion, shirt_rgb=plan.mugshot.shirt_rgb)
             planted = cctv_frame(plan.person, replace(plan.footage, occasion=same_shirt))
             probes = np.array([cues_in(p, same_shirt) for p in (exercise.probe, exercise.alternative, planted)])
             gaps = probes - cues_in(exercise.reference, plan.mugshot)
             cues.append(np.c_[probes, gaps, np.abs(gaps)])
-            results.append([score_footage(enrolment, who, plan.footage) for who in (plan.person, plan.look_alike)])
+            if number <= SCORED:
+                enrolment = enrol_study(study(plan.person, [plan.mugshot]))
+                results.append([score_footage(enrolment, who, plan.footage) for who in (plan.person, plan.look_alike)])
         fair, with_planted = told_apart(np.array(cues)[:, [0, 1]]), told_apart(np.array(cues)[:, [2, 1]])
         fused = np.array([[result.scores["fused"] if result else 0 for result in pair] for pair in results])
         ratios = [other.log10_lr for _, other in results if other and other.log10_lr is not None]
