@@ -17,6 +17,7 @@ from made_up_inputs import write_dataset, write_views
 from lineament.case.case import Case
 from lineament.case.integrity import check_case
 from lineament.case.worksheet import Findings
+from lineament.files import file_sha256
 from lineament.progress import Progress
 from lineament.report.keys import make_self_signed_key
 from lineament.report.laboratory import Laboratory, save_laboratory
@@ -144,6 +145,13 @@ def test_ctrl_c_counts_even_if_a_library_swallows_or_renames_it(words, monkeypat
     assert cli.main(words("verify {case}")) == 130
 
 
+IN_TURN = """
+import json, sys
+from lineament_app.cli import main
+print(json.dumps([main(words) for words in json.loads(sys.argv[1])]))
+"""
+
+
 def run_apart(*arguments, output=subprocess.PIPE, **environment):
     command = [sys.executable, "-m", "lineament_app", *arguments]
     return subprocess.run(command, stdout=output, stderr=subprocess.PIPE, env=os.environ | environment, text=True)
@@ -161,10 +169,18 @@ def test_a_name_that_the_terminal_cannot_show_is_escaped(compared_case):
     assert done.returncode == 0 and "\\u738b.lineament: The case is intact" in done.stdout
 
 
-def test_the_figures_are_the_same_in_every_run_and_with_any_number_of_threads(sample_images):
+def test_the_figures_are_the_same_in_every_run_and_with_any_number_of_threads(words):
     names = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "PYTHONHASHSEED"
-    one, four = (run_apart("compare", *sample_images, "--json", **dict.fromkeys(names, count)) for count in "14")
-    assert json.loads(one.stdout) == json.loads(four.stdout)
+    lines = "compare {mugshot} {probe} --json", JOBS["fuse"][0], JOBS["validate"][0]
+    command = [sys.executable, "-c", IN_TURN, json.dumps(list(map(words, lines)))]
+
+    def results(count):
+        (folder := Path(count)).mkdir()
+        printed = subprocess.check_output(command, cwd=folder, env=os.environ | dict.fromkeys(names, count), text=True)
+        assert printed.endswith("[0, 0, 0]\n")
+        return printed, *(file_sha256(folder / name) for name in ("fused.ply", "scores.csv"))
+
+    assert results("1") == results("4")
 
 
 def test_no_command_shows_a_score_before_the_conclusion_that_a_laboratory_requires(words, compared_case, capsys):
@@ -190,11 +206,6 @@ OFFLINE = [
     "doctor",
     "train calibration {dataset} --name Few --simulated-cameras --out few.json",
 ]
-IN_TURN = """
-import json, sys
-from lineament_app.cli import main
-print(json.dumps([main(words) for words in json.loads(sys.argv[1])]))
-"""
 
 
 def network_attempts(commands):

@@ -23,6 +23,7 @@ from lineament.rgbd.fusion.locate import Find, locate_head
 from lineament.rgbd.fusion.moulding import BROAD, MIDDLE, finely_moulded, measured_share, moulded
 from lineament.rgbd.fusion.surface import Surface, surface_around
 from lineament.rgbd.sources.feeds import MOST_CAMERAS
+from lineament.threads import one_blas_thread
 
 TEXELS = 512
 # Two people's faces leave a median gap of about 1 mm. So may a poor camera, but a rig's one moment shows one person.
@@ -34,6 +35,7 @@ def fuse(frames: Sequence[Frame], progress: Progress = SILENT) -> Capture:
     return fuse_located(frames, locate_heads(frames, progress.part(0, 0.3)), progress.part(0.3, 1))
 
 
+@one_blas_thread()
 def locate_heads(frames: Sequence[Frame], progress: Progress = SILENT) -> list[Find]:
     if not 1 <= len(frames) <= MOST_CAMERAS:
         raise LineamentError(f"A head is fused from 1 to {MOST_CAMERAS} views; {len(frames)} were given.")
@@ -41,6 +43,7 @@ def locate_heads(frames: Sequence[Frame], progress: Progress = SILENT) -> list[F
     return [locate_head(frame) for frame in progress.part(0.5, 1).each(frames, "Finding the head")]
 
 
+@one_blas_thread()
 def fuse_located(frames: Sequence[Frame], finds: Sequence[Find], progress: Progress = SILENT) -> Capture:
     order = np.argsort([abs(angles_of(find.pose).yaw_deg) for find in finds]).tolist()
     frames, finds = [frames[at] for at in order], [finds[at] for at in order]
@@ -70,7 +73,7 @@ def fuse_located(frames: Sequence[Frame], finds: Sequence[Find], progress: Progr
 
 def _seam_mm(surfaces: Sequence[Surface], poses: Floats) -> float | None:
     """Refuses views that do not meet."""
-    gaps_mm = overlap_terms(surfaces, poses, 3.0).gaps_mm if len(surfaces) > 1 else np.zeros(0)
+    gaps_mm = np.concatenate([np.zeros(0), *(terms.gaps_mm for terms in overlap_terms(surfaces, poses, 3.0))])
     if len(gaps_mm) < LEAST_OVERLAP:
         return None
     frames, seam_mm = [surface.frame for surface in surfaces], float(np.median(np.abs(gaps_mm)))

@@ -3,14 +3,14 @@
 Views that overlap are pulled onto each other. Views that hardly do still meet, since both must lie on one head.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.arrays import Floats, Ints
 from lineament.head.model import mix
 from lineament.head.raster import vertex_normals
 from lineament.head.template import template
@@ -51,11 +51,12 @@ class Fit:
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """Linear equations: each row, times the step in the first unknowns, should close a gap."""
+    """Linear equations: each row, times the step in its unknowns, should close a gap."""
 
     rows: Floats
     gaps_mm: Floats
     says: Floats
+    unknowns: Ints | None = None  # one for each column; by default, the first ones
 
     @classmethod
     def joined(cls, parts: Sequence["Terms"]) -> "Terms":
@@ -73,13 +74,14 @@ def refine(surfaces: Sequence[Surface], fit: Fit, reaches_mm: Sequence[float] = 
         groups = [_model_terms(surfaces, fit, reach_mm)]
         if reach_mm <= PAIRING_FROM_MM and len(surfaces) > 1:
             samples = _samples(surfaces, fit.poses)
-            groups += [overlap_terms(surfaces, fit.poses, reach_mm, samples)]
+            groups += overlap_terms(surfaces, fit.poses, reach_mm, samples)
             if far_apart:
                 groups += _mirror_terms(surfaces, fit.poses, reach_mm, samples)
         for terms in groups:
-            weighted, width = terms.rows.T * terms.says.astype(np.float32), terms.rows.shape[1]
-            system[:width, :width] += weighted @ terms.rows
-            pull[:width] += weighted @ terms.gaps_mm
+            weighted = terms.rows.T * terms.says.astype(np.float32)
+            unknowns = np.arange(len(weighted)) if terms.unknowns is None else terms.unknowns
+            system[np.ix_(unknowns, unknowns)] += weighted @ terms.rows
+            pull[unknowns] += weighted @ terms.gaps_mm
         step = np.linalg.solve(system, pull)
         motions = [pose_from(cv2.Rodrigues(motion[:3])[0], motion[3:]) for motion in step[:count].reshape(-1, 6)]
         fit = Fit(fit.poses @ np.linalg.inv(motions), fit.weights + step[count:])
@@ -101,15 +103,14 @@ def _model_terms(surfaces: Sequence[Surface], fit: Fit, reach_mm: float) -> Term
 
 def overlap_terms(
     surfaces: Sequence[Surface], poses: Floats, reach_mm: float, samples: Sequence[Matches] = ()
-) -> Terms:
-    """Needs two views or more."""
-    samples, count, parts = samples or _samples(surfaces, poses), len(surfaces), []
-    for first, second in permutations(range(count), 2):
+) -> Iterator[Terms]:
+    """For each pair of views, in those two views' unknowns alone."""
+    samples = samples or _samples(surfaces, poses)
+    for first, second in permutations(range(len(surfaces)), 2):
         own, gaps_mm = _paired(samples[first], surfaces[second], poses[second], reach_mm)
-        rows = _motion_rows(own.points_mm, own.normals, first, count)
-        rows -= np.roll(rows, 6 * (second - first), axis=1)
-        parts.append(Terms(rows, gaps_mm, own.trust * _robust(gaps_mm, reach_mm / 4) / OVERLAP_SD_MM**2))
-    return Terms.joined(parts)
+        rows = _motion_rows(own.points_mm, own.normals, 0, 1)
+        says = own.trust * _robust(gaps_mm, reach_mm / 4) / OVERLAP_SD_MM**2
+        yield Terms(np.vstack([rows.T, -rows.T]).T, gaps_mm, says, (6 * np.c_[[first, second]] + np.arange(6)).ravel())
 
 
 def _mirror_terms(

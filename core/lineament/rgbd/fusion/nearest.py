@@ -72,16 +72,17 @@ def settle_rigidly(
     fit, row = 0.0, np.zeros(6)
     at_mm, facing = np.empty_like(points_mm), np.empty_like(normals)
     for reach_mm in reaches_mm:
-        at_mm[:], facing[:] = 0, 0
         for index in range(len(points_mm)):
             for a in range(3):
-                at_mm[index, a] = pose[a, 3]
+                at_mm[index, a], facing[index, a] = pose[a, 3], 0
                 for b in range(3):
                     at_mm[index, a] += pose[a, b] * points_mm[index, b]
                     facing[index, a] += pose[a, b] * normals[index, b]
         search_px = round(reach_mm / 2.5 / pixel_mm)
         found = nearest_measured(at_mm, facing, measured_mm, measured_normals, trust, terms, reach_mm, search_px)
-        system, pull = np.diag(np.array([2e3, 2e3, 2e3, 0.5, 0.5, 0.5])), np.zeros(6)
+        system, pull = np.zeros((6, 6)), np.zeros(6)
+        for a in range(6):
+            system[a, a] = 2e3 if a < 3 else 0.5
         fitting, expected = 0.0, 0.0
         for index in range(len(points_mm)):
             gap_mm = sight = 0.0
@@ -102,10 +103,36 @@ def settle_rigidly(
                     for b in range(6):
                         system[a, b] += say * row[a] * row[b]
         fit = fitting / max(expected, 0.33 * says.sum())
-        step = np.linalg.solve(system, pull)
-        x, y, z = step[0] / 2, step[1] / 2, step[2] / 2
-        cross = np.array([[0.0, -z, y], [z, 0.0, -x], [-y, x, 0.0]])
-        turn = np.eye(3) + 2 * (cross + cross @ cross) / (1 + x * x + y * y + z * z)  # Cayley's rotation
-        pose[:3, :3] = turn @ pose[:3, :3].copy()
-        pose[:3, 3] += step[3:]
+        _move(pose, _solved(system, pull))
     return fit
+
+
+# These two are plain loops because Numba takes 6 s to compile its solver, matrix product and slice assignment.
+
+
+@njit(cache=True, nogil=True)
+def _solved(system: Floats, pull: Floats) -> Floats:
+    """In place, by elimination. The system is positive definite, so it needs no pivots."""
+    for a in range(6):
+        for b in range(6):
+            share = system[b, a] / system[a, a] if b != a else 0.0
+            pull[b] -= share * pull[a]
+            for c in range(6):
+                system[b, c] -= share * system[a, c]
+    for a in range(6):
+        pull[a] /= system[a, a]
+    return pull
+
+
+@njit(cache=True, nogil=True)
+def _move(pose: Floats, step: Floats) -> None:
+    """Turns by Cayley's rotation, and shifts."""
+    x, y, z = step[0] / 2, step[1] / 2, step[2] / 2
+    gain = 2 / (1 + x * x + y * y + z * z)
+    for axis in range(3):
+        u, v, w = pose[0, axis], pose[1, axis], pose[2, axis]
+        du, dv, dw = y * w - z * v, z * u - x * w, x * v - y * u
+        pose[0, axis] += gain * (du + y * dw - z * dv)
+        pose[1, axis] += gain * (dv + z * du - x * dw)
+        pose[2, axis] += gain * (dw + x * dv - y * du)
+        pose[axis, 3] += step[3 + axis]

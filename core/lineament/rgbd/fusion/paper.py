@@ -20,6 +20,7 @@ from lineament.rgbd.fusion.locate import Find
 from lineament.rgbd.fusion.relief import Relief, relief_of_points
 from lineament.rgbd.fusion.scan import colours_at
 from lineament.rgbd.fusion.surface import surface_around
+from lineament.threads import one_blas_thread
 
 PLAIN_METHODS = ("paper", "symmetric", "icp")
 FACE_RADIUS_MM, NOSE_RADIUS_MM, TIP_SEARCH_MM = 100.0, 70.0, 22.0
@@ -44,6 +45,7 @@ class Cloud:
         return Cloud(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
+@one_blas_thread()
 def fuse_plainly(frames: Sequence[Frame], finds: Sequence[Find], method: str) -> Relief:
     """The paper does not say how it finds the nose tip. `finds` serve for that alone."""
     first, *others = map(cropped_face, frames, finds)

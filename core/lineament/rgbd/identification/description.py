@@ -19,6 +19,7 @@ from lineament.rgbd.fusion.guide import guide
 from lineament.rgbd.fusion.relief import SIZE_PX, Relief, pixels_of, relief_of_head, relief_of_scan
 from lineament.rgbd.identification.geodesics import LANDMARKS_68, geodesics_mm
 from lineament.rgbd.identification.ucs import unified_coordinates
+from lineament.threads import one_blas_thread
 
 VERSION = 1  # renumber when a face's description changes: the gallery then describes its people again
 USUAL_FACE = Proposal(np.array([SIZE_PX / 2, SIZE_PX / 2 - 3]), 155.0, 0.0, 1.0)
@@ -34,6 +35,7 @@ class Description:
     unit_mm: float  # the paper divides its distances by this
 
 
+@one_blas_thread()
 def describe(relief: Relief) -> Description:
     landmarks_mm = relief.points_at(place_landmarks(relief.colours, USUAL_FACE)[0][:, :2])
     to_unified, unit_mm = unified_coordinates(landmarks_mm)
