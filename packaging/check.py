@@ -24,8 +24,9 @@ PASSPHRASE = "open sesame"
 MAKE_INPUTS = f"""
 from pathlib import Path
 from lineament.report.keys import make_self_signed_key
-from lineament.simulation.sample import write_sample_images
+from lineament.simulation.sample import write_sample_images, write_sample_recording
 write_sample_images(Path())
+write_sample_recording(Path())
 make_self_signed_key(Path("key.p12"), "Ada Byron", "Laboratory", "{PASSPHRASE}")
 """
 PATIENCE_S = 120
@@ -118,6 +119,7 @@ def do_the_main_job(installation: Installation) -> None:
     images = "invented-mugshot.jpg", "invented-cctv.jpg"
     result = json.loads(lineament("compare", *images, "--case", "case.lineament", "--json"))
     require(result["log10_lr"] > 0, "the sample's evidence points to the same person")
+    lineament("compare", images[0], "invented-corridor.mp4", "--face", "1", "--case", "case.lineament")
     os.environ["LINEAMENT_KEY_PASSPHRASE"] = PASSPHRASE
     lineament("report", "case.lineament", "--out", "report.pdf", "--key", "key.p12")
     lineament("verify", "report.pdf")
