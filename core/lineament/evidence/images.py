@@ -19,6 +19,7 @@ MAX_FILE_BYTES = 2**30
 MAX_PIXELS = 250_000_000  # the largest phone cameras have 200 million
 MAX_SIDE_PX = 32_000  # OpenCV warps nothing longer than 32,767
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF", "HEIF", "JPEG2000", "PPM")
+HEIF_BRAND = b"mif1"  # of a still picture, in a file that is otherwise like an MP4
 MOTION_JPEG_SUFFIXES = (".mjpeg", ".mjpg")  # by content, such a stream is a photograph with more appended
 TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels and {MAX_SIDE_PX:,} pixels a side"
 
@@ -45,8 +46,9 @@ def is_recording(path: Path) -> bool:
                 return False
             with Image.open(file, formats=FORMATS) as image:
                 return image.format in ("GIF", "PNG") and _holds_several_pictures(image)
-    except UnidentifiedImageError:
-        return True
+    except UnidentifiedImageError:  # the video decoder would make something of a damaged image
+        tests = (accepts for form, (_, accepts) in Image.OPEN.items() if accepts and form in FORMATS)
+        return HEIF_BRAND not in start and not any(accepts(start) for accepts in tests)
     except Exception:  # a damaged image, which `read_photograph` explains
         return False
 

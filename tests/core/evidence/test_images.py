@@ -11,7 +11,7 @@ from PIL import Image, ImageCms
 from PIL.ExifTags import IFD, Base
 
 from lineament.errors import LineamentError
-from lineament.evidence.images import MAX_FILE_BYTES, decode_photograph, read_photograph
+from lineament.evidence.images import MAX_FILE_BYTES, decode_photograph, is_recording, read_photograph
 
 pytestmark = pytest.mark.filterwarnings("ignore:::PIL.TiffImagePlugin", "ignore:::PIL.Image")
 NOISE = np.random.default_rng(0).integers(0, 256, (12, 16, 3), dtype=np.uint8)
@@ -178,6 +178,14 @@ def test_random_damage_never_escapes_as_another_error(form):
             refused += 1
             assert "\n" not in str(error)
     assert refused
+
+
+@pytest.mark.parametrize("form", ALL_FORMS)
+def test_a_damaged_image_is_not_passed_on_as_a_recording(form, tmp_path):
+    content = saved(CLEAN, form)
+    for damaged in content[:16] + bytes(30) + content[46:], content[:60]:
+        (tmp_path / "x").write_bytes(damaged)
+        assert not is_recording(tmp_path / "x")
 
 
 @pytest.mark.parametrize("size", [(20_000, 20_000), (60_000, 60_000), (40_000, 10)])
