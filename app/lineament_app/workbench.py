@@ -41,7 +41,7 @@ class Workbench(QObject):
         self.rendering, self.saving = Rendering(self.jobs), Saving(self.jobs)
         self.saving.changed.connect(self.reload)
         self.rendering.changed.connect(self.changed)
-        self.preferences, self.laboratory = load_preferences(), Laboratory()
+        self.preferences, self.laboratory = load_preferences(), Laboratory(scores_need_conclusion=True)  # until read
         self.session: Session | None = None
         self.validation: ValidationSummary | None = None  # the latest run's, for the Validation page
         self.capture: Capture | None = None  # the Capture page's latest, which outlives that page and the case
