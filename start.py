@@ -38,6 +38,7 @@ TEST_PROGRAMS = {
     "xauth": "xauth",
     "pdfsig": "poppler-utils",
     "qpdf": "qpdf",
+    "strace": "strace",
     "softhsm2-util": "softhsm2",
 }
 

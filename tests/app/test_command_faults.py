@@ -17,16 +17,19 @@ from made_up_inputs import write_dataset, write_views
 from lineament.case.case import Case
 from lineament.case.integrity import check_case
 from lineament.case.worksheet import Findings
+from lineament.evidence.images import read_photograph
 from lineament.files import file_sha256
 from lineament.progress import Progress
 from lineament.report.keys import make_self_signed_key
 from lineament.report.laboratory import Laboratory, save_laboratory
+from lineament.simulation.clips import write_recording
 from lineament_app import cli
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 EARLIER = b"%PDF- an earlier result"
 JOBS = {  # the words, and the files of an earlier run that it would replace
     "compare": ("compare {mugshot} {probe} --case new.lineament --json", []),
+    "video": ("compare {mugshot} {recording} --case new.lineament", []),
     "reconstruct": ("reconstruct {mugshot} --out head.obj", ["head.obj", "head-texture.png", "head-texture.mtl"]),
     "report": ("report {case} --out report.pdf --key {key}", ["report.pdf"]),
     "verify": ("verify {case} --recompute --export-log log.csv", ["log.csv"]),
@@ -40,7 +43,12 @@ JOBS = {  # the words, and the files of an earlier run that it would replace
 def inputs(tmp_path_factory, sample_images):
     folder = tmp_path_factory.mktemp("inputs")
     make_self_signed_key(folder / "key.p12", "Ada Byrne", "", "secret")
-    made = {"dataset": write_dataset(folder / "set", 2, 1), "views": write_views(folder / "views", (-30, 30))}
+    write_recording(folder / "camera.mp4", [read_photograph(sample_images[1]).pixels] * 4, 8)
+    made = {
+        "recording": folder / "camera.mp4",
+        "dataset": write_dataset(folder / "set", 2, 1),
+        "views": write_views(folder / "views", (-30, 30)),
+    }
     return {"mugshot": sample_images[0], "probe": sample_images[1], "key": folder / "key.p12", **made}
 
 
@@ -225,6 +233,13 @@ def test_with_the_models_in_place_no_command_touches_the_network(words):
     assert {line.split()[0] for line in OFFLINE} == set(cli.COMMANDS)
     too_few_to_calibrate = 2
     assert network_attempts(list(map(words, OFFLINE))) == ([0] * (len(OFFLINE) - 1) + [too_few_to_calibrate], [])
+
+
+def test_a_playlist_given_as_a_recording_is_not_followed(words):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        part = f"http://127.0.0.1:{server.getsockname()[1]}/1.ts"
+        Path("camera.m3u8").write_text(f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{part}\n#EXT-X-ENDLIST\n")
+        assert network_attempts([words("compare {mugshot} camera.m3u8")]) == ([2], [])
 
 
 def test_a_timestamp_asks_its_own_server_alone_and_without_a_network_signs_nothing(words):

@@ -76,6 +76,7 @@ def recording(folder, scale):
 def views(folder, scale):
     """Twelve is the most that a rig can have."""
     write_views(folder / "views", np.linspace(-45, 45, min(3 * scale, 12)), SEED, frames=15)
+    fuse(read_views([folder / "views"]))  # compiles, which only `first-fuse` should pay for
 
 
 def gallery(folder, scale):
