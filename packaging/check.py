@@ -1,7 +1,7 @@
 """Installs Lineament as a user would, in a new folder outside the checkout, and does the main job with it.
 
     xvfb-run -a -s "-screen 0 1600x1000x24" python packaging/check.py wheel git offline
-    xvfb-run -a -s "-screen 0 1600x1000x24" python packaging/check.py dist/lineament-0.1.0-linux-x86_64.tar.gz
+    xvfb-run -a -s "-screen 0 1600x1000x24" python packaging/check.py dist/lineament-0.2.0-linux-x86_64.tar.gz
 
 It runs on Linux, and needs xdotool. The offline bundle and the application are installed and run with no network, in
 a namespace that `unshare` makes. The git route installs the last commit; the others, the working tree.

@@ -12,7 +12,8 @@ from lineament_app.preferences import work_folder
 DETAILS = Details(
     case_number="SAMPLE-1",
     title="Sample case: an invented person",
-    facts_supplied="Lineament invented this person and simulated both cameras. No real person is shown.",
+    facts_supplied="Lineament invented this person and simulated both cameras. No real person is shown. Invented "
+    "people score more alike than real ones, so the likelihood ratio here overstates.",
     examiner="Sample Examiner",
 )
 

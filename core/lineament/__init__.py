@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from lineament.comparison import compare
     from lineament.reconstruction.methods import reconstruct
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["LineamentError", "compare", "reconstruct"]
 
 _HOMES = {"compare": "lineament.comparison", "reconstruct": "lineament.reconstruction.methods"}

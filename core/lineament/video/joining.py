@@ -18,6 +18,7 @@ MOST_GROWTH = 1.6
 # On london-cctv's train people, under 1% of different people before one camera come this near.
 ALIKE = {11.0: 0.6, 17.0: 0.7, 30.0: 0.75}
 MOST_PASSAGES = 8  # of one person; a recording with more is taken to show several
+MOST_LOOKS = 200  # kept of each track
 TOGETHER_S = 0.5
 
 Passage = list[Stretch]
@@ -94,7 +95,9 @@ def _track_of(passage: Passage) -> Track:
     best = _best(passage).best
     assert best
     frames, places = zip(*boxes_px, strict=True)
-    return Track(np.array(frames, np.int32), np.array(places, np.float32), tuple(looks), best.photograph.pixels)
+    return Track(
+        np.array(frames, np.int32), np.array(places, np.float32), tuple(looks[:MOST_LOOKS]), best.photograph.pixels
+    )
 
 
 def _in_order(tracks: list[Track], index: Index) -> tuple[Track, ...]:

@@ -1,6 +1,6 @@
 """A case of each released format must open whole. Never make these files again.
 
-They show an invented person. Their heads were coarsened to keep them small.
+They show an invented person. Their heads were coarsened, or made up, to keep them small.
 """
 
 import shutil
@@ -10,11 +10,13 @@ import pytest
 
 from lineament.case.case import Case
 from lineament.case.computing import calibration_in
+from lineament.case.footage import add_single_frame, add_track
 from lineament.case.integrity import check_case
 from lineament.case.storage import FORMAT_VERSION
 from lineament.reconstruction.result import METHODS
 from lineament.report.export import export_report
 from lineament.report.laboratory import Laboratory
+from lineament.video.reading import Reading
 
 KEPT = Path(__file__).with_name("formats")
 
@@ -45,5 +47,26 @@ def test_format_1_opens_whole_and_can_be_worked_on(tmp_path):
         assert case.scores_seen("C1") and not case.scores_seen("C2")
         assert case.capture_of("R3").frames[0].depth_mm.tolist() == [[700] * 8] * 6
         assert case.view_state("page") == "Scores"
+        export_report(case, tmp_path / "report.pdf", laboratory=Laboratory())
+    assert check_case(case.path, released).passed
+
+
+def test_format_2_opens_whole_and_can_be_worked_on(tmp_path):
+    with Case.open(Path(shutil.copyfile(KEPT / "2.lineament", tmp_path / "2.lineament"))) as case:
+        released = case.head
+        assert released.hash == "27448706db01bd21f832b4001f14e54b51e7df97d62502f8b0ef0d154444dfc1"
+        assert [exhibit.label for exhibit in case.exhibits()] == ["R1", "R2", "V1", "P1", "P1.2", "P2"]
+        assert [case.photograph(label).pixels.shape for label in ("R1", "R2")] == [(120, 120, 3), (28, 29, 3)]
+        origin, search = case.exhibit("P1.2").origin, case.search_of("V1")
+        assert (origin.video, origin.frame, origin.time_s, origin.track, origin.rank) == ("V1", 6, 0.6, 1, 2)
+        assert origin.reading == search.reading == Reading("lower", 12 / 11)
+        [track] = search.tracks
+        assert (track.frames.tolist(), [look.frame for look in track.looks]) == (list(range(8)), [0, 6, 4, 2])
+        [comparison] = case.comparisons()
+        assert (comparison.result.frames, comparison.result.notes) == ((0, 6), ("A note on the file.",))
+        assert case.current_comparison("R1", "P1") == comparison
+        again = add_single_frame(case, "V1", 3, Reading())
+        assert case.photograph(again.label).pixels == pytest.approx(case.photograph("P2").pixels.astype(float), abs=2)
+        assert add_track(case, "V1", 1, track.looks[2:]).origin.frame == 4
         export_report(case, tmp_path / "report.pdf", laboratory=Laboratory())
     assert check_case(case.path, released).passed
