@@ -135,8 +135,10 @@ class Rig:
                     camera.dropped += max(round((frame.time_us - camera.frame.time_us) / camera.feed.period_us) - 1, 0)
                 camera.frame = frame
                 camera.arrivals_s.append(now_s)
+                start_us = camera.feed.start_us
+                arrived_us = int(now_s * 1e6) if start_us is None else frame.time_us - start_us
                 with self._changed:
-                    if moment := self._synchroniser.add(at, frame, int(now_s * 1e6)):
+                    if moment := self._synchroniser.add(at, frame, arrived_us):
                         self.moment, self._moment_s = moment, now_s
                         self._changed.notify_all()
                     if self._to_record and self._to_record.qsize() > RECORDING_QUEUE:

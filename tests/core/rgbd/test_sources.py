@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -130,6 +131,17 @@ def test_a_replay_ends_on_its_last_whole_moment(take, until):
     with Rig(open_files([take])) as rig:
         until(lambda: rig.ended)
         assert [frame.depth_mm[0, 0] for frame in rig.moment] == [7, 7] and rig.source.simulated
+
+
+def test_a_replay_pairs_by_the_recorded_times_however_late_a_frame_is_read(take, until):
+    def late(stop):
+        stop.wait(0.3)
+        return islice(second.frames(stop), 1, 2)
+
+    first, second = open_files([take]).feeds
+    with Rig(Source("", (first, replace(second, frames=late)))) as rig:
+        until(lambda: rig.ended)
+        assert len({frame.depth_mm[0, 0] for frame in rig.moment}) == 1
 
 
 def test_a_recording_that_was_cut_short_keeps_its_frames(take):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QApplication, QStackedLayout
 
 from lineament.progress import Progress
 from lineament.rgbd.capture import Capture
@@ -102,8 +102,9 @@ class CapturePage(Page):
         self.stage.which.buttons[CAPTURED].setEnabled(capture is not None)
         captured = self.stage.which.value == CAPTURED
         if self.studio:
-            waiting = captured and any(job.lane in (Lane.SAVE, Lane.CASEWORK, Lane.DOCUMENTS) for job in running)
-            self.studio.give_way(waiting or self._fusing in running)
+            working = any(job.lane in (Lane.SAVE, Lane.CASEWORK, Lane.DOCUMENTS) for job in running)
+            asking = QApplication.activeModalWidget() is not None
+            self.studio.give_way((captured and (working or asking)) or self._fusing in running)
         self.people.show_capture(capture if captured else None)  # never beside a live face that may be another's
         self.subtitle.setText(wording.describe(rig) if rig else INTRODUCTION)
         self.stop.setVisible(self.studio is not None)

@@ -56,7 +56,7 @@ class Studio:
         self.give_way(False)
 
     def give_way(self, to_other_work: bool) -> None:
-        """The live head needs about a core, so it rests while the operator waits for work on a capture."""
+        """The live head needs about a core, so it rests while the operator is busy with a capture."""
         if self.live:
             self.live.paused = to_other_work or not self._watched
 

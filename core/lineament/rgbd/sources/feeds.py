@@ -19,6 +19,7 @@ class Feed:
     frames: Callable[[Event], Iterator[Frame]]
     role: str = STANDALONE
     period_us: int = 33_333
+    start_us: int | None = None  # a replay's beginning by this camera's clock, which then need not be inferred
 
 
 @dataclass(frozen=True, eq=False)

@@ -105,7 +105,7 @@ def replay(recordings: Sequence[Recording]) -> Source:
         return paced(recording.frames(start_us - recording.period_us // 2), start_us, began_s, stop)
 
     feeds = [
-        Feed(each.sensor, partial(play, each, start_us), each.role, each.period_us)
+        Feed(each.sensor, partial(play, each, start_us), each.role, each.period_us, start_us)
         for each, start_us in zip(recordings, starts_us, strict=True)
     ]
     return Source(f"Replay of {', '.join(each.path.name for each in recordings)}", tuple(feeds))
