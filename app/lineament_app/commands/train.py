@@ -59,14 +59,10 @@ def run(arguments: Namespace, progress: Progress) -> int:
         train_recogniser(
             data, out, steps=arguments.steps or TRUNK_STEPS, with_views=not arguments.without_views, progress=progress
         )
-    elif arguments.what == "shipped-calibration":
+    elif arguments.what in ("shipped-calibration", "clips-calibration"):
         from lineament.training.calibration import make_shipped_calibration
 
-        make_shipped_calibration(data, out, progress)
-    elif arguments.what == "clips-calibration":
-        from lineament.training.calibration import make_clips_calibration
-
-        make_clips_calibration(data, out, progress)
+        make_shipped_calibration(data, out, arguments.what == "clips-calibration", progress)
     else:
         _, module, function = HEAD_PARTS[arguments.what]
         out.mkdir(parents=True, exist_ok=True)

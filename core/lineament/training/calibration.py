@@ -21,7 +21,7 @@ from lineament.validation.passes import describe_dataset
 from lineament.validation.run import validate
 from lineament.validation.sheet import fused_sheet, people_of
 from lineament.validation.summarise import summarise
-from lineament.validation.summary import ValidationSummary
+from lineament.validation.summary import builtin_file
 
 LEAST_PEOPLE = 20
 
@@ -69,45 +69,32 @@ def calibrate(
     return calibration
 
 
-def make_shipped_calibration(dataset: Path, out: Path, progress: Progress = SILENT) -> None:
-    """Writes calibration.json from the calibration people and validation.json from the test people."""
+def make_shipped_calibration(dataset: Path, out: Path, for_clips: bool = False, progress: Progress = SILENT) -> None:
+    """Writes a calibration from the calibration people, and its validation on the test people.
+
+    The one for several frames is made on clips that are simulated from the data set's best probes.
+    """
+    work, name = out / "work", "Built-in, for several frames" if for_clips else "Built-in"
+
+    def people(split: str, part: Progress) -> Dataset:
+        known = read_dataset(dataset, split)
+        return filmed(known, work / f"clips-{split}", part) if for_clips else known
+
     with TemporaryDirectory() as scratch:
         calibration = calibrate(
-            dataset,
+            people("calibration", progress.part(0, 0.05)),
             Path(scratch) / "calibration.json",
-            name="Built-in",
+            name=name,
             real_cameras=False,
             split="calibration",
-            widen=True,
-            work=out / "work",
-            progress=progress.part(0, 0.6),
-        )
-    summary = validate(dataset, out / "work", split="test", calibration=calibration, progress=progress.part(0.6, 1))
-    _ship(calibration, summary, out)
-
-
-def make_clips_calibration(dataset: Path, out: Path, progress: Progress = SILENT) -> None:
-    """The same, for probes of several frames, on clips that are simulated from the data set's best probes."""
-    work = out / "work"
-    clips = filmed(read_dataset(dataset, "calibration"), work / "clips-calibration", progress.part(0, 0.1))
-    with TemporaryDirectory() as scratch:
-        calibration = calibrate(
-            clips,
-            Path(scratch) / "calibration.json",
-            name="Built-in, for several frames",
-            real_cameras=False,
-            split="calibration",
+            widen=not for_clips,
             work=work,
-            progress=progress.part(0.1, 0.5),
+            progress=progress.part(0.05, 0.55),
         )
-    clips = filmed(read_dataset(dataset, "test"), work / "clips-test", progress.part(0.5, 0.6))
-    summary = validate(clips, work, split="test", calibration=calibration, progress=progress.part(0.6, 1))
-    _ship(calibration, summary, out, "clips-")
-
-
-def _ship(calibration: Calibration, summary: ValidationSummary, out: Path, prefix: str = "") -> None:
-    write_whole(out / f"{prefix}calibration.json", replace(calibration, validation=None).to_json())
-    write_whole(out / f"{prefix}validation.json", summary.to_json())
+    tested = people("test", progress.part(0.55, 0.6))
+    summary = validate(tested, work, split="test", calibration=calibration, progress=progress.part(0.6, 1))
+    write_whole(out / builtin_file("calibration", for_clips).name, replace(calibration, validation=None).to_json())
+    write_whole(out / builtin_file("validation", for_clips).name, summary.to_json())
 
 
 def _check_people(dataset: Path, count: int) -> int:

@@ -1,3 +1,4 @@
+import csv
 import os
 import sqlite3
 from contextlib import closing
@@ -24,6 +25,7 @@ from lineament.recognition.calibration import builtin_calibration
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.simulation.people import invent_person
 from lineament.simulation.studio import photograph_person
+from lineament.validation.run import validate
 from lineament.video.reading import Reading
 from lineament.video.video import Video
 
@@ -173,3 +175,17 @@ def test_a_frame_picked_by_hand_records_how_it_was_read(files, tmp_path):
         assert replace(probe.origin, sha256="", decoder="") == type(probe.origin)(
             "V1", 3, 0.3, "", "", Reading("lower", 1.5)
         )
+
+
+def test_a_list_of_clips_is_validated_as_compare_would_score_it(files, enrolled, stage, tmp_path):
+    Image.fromarray(stage.portraits["B"]).save(tmp_path / "b.png")
+    stage.record(tmp_path / "nobody.mp4", [stage.picture()] * 3)
+    rows = [f"{files[0]},A,reference", "b.png,B,reference", f"{files[1]},A,probe", "nobody.mp4,B,probe"]
+    (tmp_path / "images.csv").write_text("\n".join(["path,subject,role", *rows]))
+    summary = validate(tmp_path, tmp_path / "out")
+    assert (summary.calibration, summary.conditions[0].failed_probes) == ("Built-in, for several frames", 1)
+    with (tmp_path / "out" / "scores.csv").open(encoding="utf-8-sig") as file:
+        row = next(row for row in csv.DictReader(file) if (row["probe"], row["mated"]) == ("walk.mp4", "1"))
+    expected = compare_probe(enrolled[0], enrolled[1])
+    assert float(row["fused"]) == pytest.approx(expected.scores["fused"], abs=1e-5)
+    assert float(row["log10_lr"]) == pytest.approx(expected.log10_lr, abs=1e-3)
