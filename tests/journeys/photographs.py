@@ -82,7 +82,10 @@ def examine(user, picture="window-examination"):
     user.type(sheet.note, "A straight bridge and a rounded tip in both.")
     user.click(sheet.mark)
     session = user.bench.session
-    for view, label in (page.views["probe"], session.probe), (page.views["reference"], session.reference):
+    for view, label in (
+        (page.views["probe"], session.exhibit("probe").label),
+        (page.views["reference"], session.reference),
+    ):
         nose_px = session.face(label).landmarks_px[NOSE]
         corners = (view.to_widget.map(QPointF(*corner)).toPoint() for corner in (nose_px.min(0), nose_px.max(0)))
         user.drag(view, *corners)

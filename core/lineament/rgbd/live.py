@@ -8,7 +8,7 @@ from threading import Event, Thread
 import numpy as np
 
 from lineament.arrays import Floats
-from lineament.errors import LineamentError
+from lineament.errors import message_of
 from lineament.head.camera import HEAD_CENTRE_MM
 from lineament.head.head import Head
 from lineament.head.model import head_model
@@ -119,8 +119,8 @@ class LiveFusion:
                 last = moment
                 try:
                     self.glimpse = tracker.update(moment)
-                except LineamentError as error:  # one damaged frame
-                    self.glimpse = Glimpse(None, (None,) * len(moment), 0.0, str(error))
+                except Exception as error:  # the next frame may be sound
+                    self.glimpse = Glimpse(None, (None,) * len(moment), 0.0, message_of(error, "The live view"))
                 self._updates_s.append(time.monotonic())
 
 

@@ -10,7 +10,7 @@ from queue import Queue
 from threading import Condition, Event, Thread
 from typing import TYPE_CHECKING, Self
 
-from lineament.errors import LineamentError
+from lineament.errors import LineamentError, message_of
 from lineament.rgbd.frames import Frame
 from lineament.rgbd.sources.feeds import Feed, Source
 from lineament.rgbd.sync import Synchroniser
@@ -146,8 +146,8 @@ class Rig:
                     if self._to_record:
                         self._to_record.put((at, frame, self._synchroniser.shared_time_us(at, frame)))
                 self._on_frame(at, frame)
-        except (LineamentError, OSError) as error:
-            camera.fault = str(error)
+        except Exception as error:
+            camera.fault = message_of(error, f"Camera {camera.feed.sensor.serial}")
         finally:
             camera.ended = True
 
@@ -162,8 +162,8 @@ class Rig:
         try:
             for at, frame, time_us in iter(queue.get, None):
                 recorders[at].write(frame, time_us)
-        except LineamentError as error:
-            self._end_recording(str(error))
+        except Exception as error:
+            self._end_recording(message_of(error, "The recording"))
         for recorder in recorders:
             try:
                 recorder.close()

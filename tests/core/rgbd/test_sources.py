@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
@@ -11,6 +12,7 @@ from scipy.io import savemat
 
 from lineament.errors import LineamentError
 from lineament.rgbd.frames import Frame, Lens, Sensor
+from lineament.rgbd.live import LiveFusion
 from lineament.rgbd.rig import Rig
 from lineament.rgbd.sources.feeds import Feed, Source
 from lineament.rgbd.sources.files import open_files, read_views
@@ -142,6 +144,16 @@ def test_a_replay_pairs_by_the_recorded_times_however_late_a_frame_is_read(take,
     with Rig(Source("", (first, replace(second, frames=late)))) as rig:
         until(lambda: rig.ended)
         assert len({frame.depth_mm[0, 0] for frame in rig.moment}) == 1
+
+
+def test_an_unforeseen_fault_in_a_camera_or_the_live_view_is_told(take, until, monkeypatch):
+    with Rig(Source("", (Feed(SMALL.sensor, lambda stop: 1 / 0),))) as rig:
+        until(lambda: rig.ended)
+        assert "ZeroDivisionError" in rig.cameras[0].fault
+    monkeypatch.setattr("lineament.rgbd.live.Tracker.update", lambda *_: 1 / 0)
+    with Rig(open_files([take])) as rig, closing(LiveFusion(rig)) as live:
+        until(lambda: live.glimpse)
+        assert "ZeroDivisionError" in live.glimpse.advice
 
 
 def test_a_recording_that_was_cut_short_keeps_its_frames(take):
