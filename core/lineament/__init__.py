@@ -1,5 +1,6 @@
 """Forensic facial comparison. `compare` and `reconstruct` load on first use, so that importing this is quick."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,9 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = ["LineamentError", "compare", "reconstruct"]
+
+# Torch's threads otherwise spin while they wait, which makes a comparison four times as slow on a busy computer.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 _HOMES = {"compare": "lineament.comparison", "reconstruct": "lineament.reconstruction.methods"}
 
