@@ -77,7 +77,7 @@ class Picture(Flowable):
 
     def draw(self) -> None:
         (width, height), bottom = self.size, self.height - self.size[1]
-        self.canv.drawImage(ImageReader(BytesIO(self.jpeg.getvalue())), 0, bottom, width, height)
+        self.canv.drawImage(_Jpeg(BytesIO(self.jpeg.getvalue())), 0, bottom, width, height)
         self.canv.setStrokeColor(RULE)
         self.canv.setLineWidth(0.4)
         self.canv.rect(0, bottom, width, height, stroke=self.framed)
@@ -87,6 +87,15 @@ class Picture(Flowable):
             draw_text(self.canv, 21, bottom + 2.4, "SYNTHETIC", Style(6, BOLD, white, CENTRE))
         if self.caption:
             draw_text(self.canv, width / 2, 3, self.caption, LABEL.aligned(CENTRE), width + 10)
+
+
+class _Jpeg(ImageReader):
+    """reportlab embeds a JPEG as it is, but to name it decodes it, and keeps the pixels until a garbage collection."""
+
+    _dataA = None
+
+    def getRGBData(self) -> bytes:
+        return self.fp.getvalue()
 
 
 class SignatureBox(Flowable):
