@@ -61,23 +61,25 @@ def show(dataset):
     people, conditions = people_of(dataset), np.array([probe.condition for probe in dataset.probes])
     mated = np.equal.outer(*people)
     print(f"\n{dataset.name}: {len(several)} clips of {len(references)} people")
-    print(
-        "| Probe | No face, % | EER % far / mid / near | Cllr | Look-alikes at LR 10, 100, % |\n|---|---|---|---|---|"
-    )
-    for title, probes in {
-        "The middle frame": [middle_frame(sample) for sample in dataset.probes],
-        "The best frame": [probe and frames_of(probe)[0] for probe in several],
-        "Up to five frames": several,
-    }.items():
+    print("| Probe | No face, % | EER %, far / mid / near | Where all found one | Cllr | Look-alikes at LR 10, 100 |")
+    print("|---|---|---|---|---|---|")
+    middle = [middle_frame(sample) for sample in dataset.probes]
+    found = np.array([bool(one and other) for one, other in zip(middle, several, strict=True)])
+
+    def eers(fused, among):
+        parts = (among & (conditions == name) for name in SIZES_PX)
+        return " / ".join(f"{100 * eer(Tally.of(fused[:, p].ravel(), mated[:, p].ravel())):.1f}" for p in parts)
+
+    best = [probe and frames_of(probe)[0] for probe in several]
+    for title, probes in {"The middle frame": middle, "The best frame": best, "Up to five frames": several}.items():
         pairs = score_pairs(recogniser, references, probes)
         lrs = [builtin_calibration(for_clips).log10_lrs(pairs) for for_clips in (False, True)]
         log10_lrs, fused = np.nan_to_num(np.where(pairs.probes.frames > 1, lrs[1], lrs[0])), pairs.scores.mean(-1)
-        rates = [eer(Tally.of(fused[:, conditions == c].ravel(), mated[:, conditions == c].ravel())) for c in SIZES_PX]
         alike = log10_lrs[look_alike_pairs(pairs, people)]
         print(
-            f"| {title} | {100 * np.mean([not probe for probe in probes]):.1f} "
-            f"| {' / '.join(f'{100 * rate:.1f}' for rate in rates)} | {cllr(log10_lrs.ravel(), mated.ravel()):.2f} "
-            f"| {100 * np.mean(alike >= 1):.2f}, {100 * np.mean(alike >= 2):.2f} |",
+            f"| {title} | {100 * np.mean([not probe for probe in probes]):.1f} | {eers(fused, True)} "
+            f"| {eers(fused, found)} | {cllr(log10_lrs.ravel(), mated.ravel()):.2f} "
+            f"| {100 * np.mean(alike >= 1):.2f}, {100 * np.mean(alike >= 2):.2f}% |",
             flush=True,
         )
 

@@ -15,6 +15,7 @@ from lineament.simulation.cctv import CctvCamera, film
 CLIP_RATE_HZ = 10
 CLIP_FRAMES = 4, 16
 COMPRESSION_CRF = 18, 33  # x264's: from hardly visible to blocky
+X264 = {"preset": "veryfast", "threads": "1", "x264-params": "cpu-independent=1"}  # the same bytes every time
 MARGIN = 0.25  # of the picture, on each side, for the head to move in
 
 
@@ -22,7 +23,7 @@ def write_recording(path: Path, pictures: Iterable[Rgb], rate_hz: int, crf: int 
     """H.264, which needs even sides, so a last row or column may go."""
     first = next(pictures := iter(pictures))
     with av.open(path, "w") as container:
-        stream = container.add_stream("libx264", rate_hz, {"crf": str(crf), "preset": "veryfast", "threads": "1"})
+        stream = container.add_stream("libx264", rate_hz, X264 | {"crf": str(crf)})
         assert isinstance(stream, av.VideoStream)
         stream.height, stream.width = (length_px // 2 * 2 for length_px in first.shape[:2])
         for pixels in chain([first], pictures):
