@@ -1,7 +1,7 @@
 """Gathers what several sections of one report share."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image
@@ -36,7 +36,7 @@ class Dossier:
         self.benchmarks = _benchmarks(case, self.comparisons)
         labels = (exhibit.label for exhibit in case.exhibits(with_withdrawn=True))
         self.captures = {label: capture for label in labels if (capture := case.capture_of(label))}
-        self.face_crop = cache(self._face_crop)
+        self.face_crop = lru_cache(4)(self._face_crop)
 
     def benchmark_of(self, comparison: Comparison) -> Benchmark | None:
         return next((benchmark for benchmark in self.benchmarks if comparison in benchmark.comparisons), None)
