@@ -63,12 +63,12 @@ class EvidencePage(Page):
         WithdrawDialog(self, self.bench, self.bench.open_session.case.exhibit(self._chosen))
 
     def _compare(self) -> None:
-        self.bench.compare()
         self._go_on()
+        self.bench.compare()
 
     def _compare_all(self) -> None:
-        self.bench.compare(self.bench.open_session.pairs_to_compare())
         self._go_on()
+        self.bench.compare(self.bench.open_session.pairs_to_compare())
 
     def _go_on(self) -> None:
         """The probe's fitness is judged before it is set beside the reference."""
