@@ -39,6 +39,14 @@ JOBS = {  # the words, and the files of an earlier run that it would replace
 }
 
 
+@pytest.fixture(autouse=True)
+def _heeds_ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, and Lineament leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.fixture(scope="module")
 def inputs(tmp_path_factory, sample_images):
     folder = tmp_path_factory.mktemp("inputs")
