@@ -69,7 +69,7 @@ def steps(user, folder):
     scores = user.go("Scores")
     assert comparison.result.log10_lr > 1
     assert scores.caveat.text == "Indicative: not validated on real CCTV"
-    yield Step("Read the scores", picture="video-scores")
+    yield Step("Read the scores")
 
     page = user.go("Examination")
     user.click(page.role)

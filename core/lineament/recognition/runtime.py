@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import GraphProto, ModelProto, NodeProto, TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from lineament.arrays import Floats
@@ -49,11 +49,11 @@ def compiled(network: ResNet) -> Compiled:
         "MatMul", step("Flatten", step("GlobalAveragePool", features)), network.output.weight.detach().numpy().T
     )
     images = helper.make_tensor_value_info("images", TensorProto.FLOAT, ["faces", 3, CROP_PX, CROP_PX])
-    graph = helper.make_graph(
-        nodes, "resnet", [images], [helper.make_tensor_value_info(last, TensorProto.FLOAT, None)], constants
-    )
+    graph = helper.make_graph(nodes, "resnet", [images], [helper.make_tensor_value_info(last, TensorProto.FLOAT, None)])
     model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
-    session = open_session(model.SerializeToString())
+    # Protobuf merges messages that follow one another. Written as one, the weights would hold up every thread.
+    parts = [model, *(ModelProto(graph=GraphProto(initializer=[constant])) for constant in constants)]
+    session = open_session(b"".join(part.SerializeToString() for part in parts))
     return lambda images: session.run(None, {"images": images.contiguous().numpy()})[0]
 
 

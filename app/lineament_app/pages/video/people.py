@@ -44,7 +44,9 @@ class People(QFrame):
         self.frames.setToolTip(tip("Ranked by size, sharpness, angle and exposure. Untick one that is obscured."))
         self.frames_heading = label("", "heading")
         self.search = button("Search again", search, role="quiet", hint="Search the whole recording for faces")
-        self.use = button("", use, "scan-face", "primary", "The ticked frames become one probe, with one score")
+        self.use = button(
+            "Use as the probe", use, "scan-face", "primary", "The ticked frames become one probe, with one score"
+        )
         top = row(self.heading, STRETCH, self.search)
         parts = self.notice, (self.people, 3), self.frames_heading, (self.frames, 5), self.use
         self.setLayout(column(top, *parts, margin=12))
