@@ -1,5 +1,9 @@
 """The exhibits: adding them, and seeing the chosen face and its quality."""
 
+from collections.abc import Sequence
+
+from PySide6.QtCore import QTimer
+
 from lineament.case.contents import Exhibit
 from lineament_app.dialogs.cases import WithdrawDialog
 from lineament_app.jobs import Lane
@@ -63,18 +67,17 @@ class EvidencePage(Page):
         WithdrawDialog(self, self.bench, self.bench.open_session.case.exhibit(self._chosen))
 
     def _compare(self) -> None:
-        self._go_on()
-        self.bench.compare()
+        self._go_on(())
 
     def _compare_all(self) -> None:
-        self._go_on()
-        self.bench.compare(self.bench.open_session.pairs_to_compare())
+        self._go_on(self.bench.open_session.pairs_to_compare())
 
-    def _go_on(self) -> None:
+    def _go_on(self, pairs: Sequence[tuple[str, str]]) -> None:
         """The probe's fitness is judged before it is set beside the reference."""
         session = self.bench.open_session
         analysed = session.is_sample or not session.can_compare or session.findings().fitness
         self.bench.page_wanted.emit("Reconstructions" if analysed else "Examination")
+        QTimer.singleShot(0, self, lambda: self.bench.compare(pairs))  # with making that page, it would be felt
 
 
 def _custody(exhibit: Exhibit, withdrawn: bool) -> tuple[str, ...]:
