@@ -72,3 +72,12 @@ def test_a_file_that_is_no_recording_is_refused_by_name(examiner, tmp_path):
     examiner.fill()
     assert "export.dav: not an image or a recording" in examiner.window.banner.text
     assert not examiner.case.exhibits("video")
+
+
+def test_only_the_sample_offers_an_invented_recording(examiner, cut_short, monkeypatch):
+    monkeypatch.setattr("lineament.simulation.sample.write_sample_recording", lambda *_: cut_short)  # it takes seconds
+    assert not examiner.go("Video").sample.isVisible()
+    examiner.bench.session.is_sample = True
+    examiner.click((page := examiner.go("Video")).sample)
+    examiner.until(lambda: page.person == 1)
+    assert examiner.case.exhibit("V1").source == "Simulated by Lineament"

@@ -50,7 +50,8 @@ class Condition:
         return f"{self._with_unit(self.low)} to {self._with_unit(self.high)}"
 
     def _with_unit(self, number: float) -> str:
-        return f"{number:z.{DECIMALS[self.unit]}f}{self.unit.replace('px', ' px')}"
+        unit = self.unit.removesuffix("s") if number == 1 else self.unit
+        return f"{number:z.{DECIMALS[self.unit]}f}{unit.replace('px', ' px')}"
 
 
 @dataclass(frozen=True)
