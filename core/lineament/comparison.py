@@ -67,7 +67,7 @@ def compare(
     enrolment = enrol(portraits, heads, recogniser, progress.part(0.8, 0.95))
     result = compare_probe(enrolment, questioned.portraits, calibration, progress.part(0.95, 1))
     if clip := questioned.clip:
-        notes = notes_on(clip.video.index, clip.search.reading)
+        notes = notes_on(clip.index, clip.search.reading)
         return replace(result, frames=tuple(still.number for still in clip.stills), notes=tuple(notes))
     return result
 

@@ -12,6 +12,7 @@ from lineament.face.finder import choose_face, find_faces, find_subjects
 from lineament.models.store import ensure_models
 from lineament.progress import Progress
 from lineament.recognition.calibration import Calibration, builtin_calibration
+from lineament.video.index import Index
 from lineament.video.reading import Field, Reading
 from lineament.video.tracks import MOST_FRAMES, Scope, Search
 
@@ -46,7 +47,7 @@ class ProbeOptions:
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    video: "Video"
+    index: Index
     search: Search
     stills: list["Still"]
 
@@ -92,5 +93,5 @@ def _from_video(video: "Video", options: ProbeOptions, progress: Progress) -> Pr
         taken = take_looks(video, search.reading, looks, progress.part(0.95, 1))
     if not taken:
         raise LineamentError(f"{video.name}: the face of person {number} is too indistinct to be measured.")
-    clip = Clip(video, search, [still for still, _ in taken])
+    clip = Clip(video.index, search, [still for still, _ in taken])
     return Probe([portrait for _, portrait in taken], number, len(search.tracks), clip)

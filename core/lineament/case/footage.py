@@ -69,7 +69,7 @@ def add_single_frame(case: Case, label: str, number: int, reading: Reading, prog
 def add_clip(case: Case, path: Path, probe: Probe, progress: Progress = SILENT) -> Exhibit:
     """Records a recording that has already been searched, and the probe that was taken from it."""
     assert probe.clip
-    label = case.add_video(path, probe.clip.video.index, progress=progress).label
+    label = case.add_video(path, probe.clip.index, progress=progress).label
     case.add_search(label, probe.clip.search)
     taken = list(zip(probe.clip.stills, probe.portraits, strict=True))
     return _add_stills(case, label, probe.clip.search, probe.number, taken)

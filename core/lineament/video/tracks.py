@@ -71,9 +71,7 @@ class Search:
     """Cases store it: never rename a field."""
 
     reading: Reading
-    tracks: tuple[
-        Track, ...
-    ]  # numbered from 1: in order of appearance, and from the left among those who come together
+    tracks: tuple[Track, ...]  # numbered from 1 as they appear, and from the left among those who come together
     one_person: bool  # the tracks follow one another and look alike, as when someone turns away and back
     damaged_frames: int  # they were passed over
 
