@@ -3,6 +3,7 @@
 python start.py          open the sample case; with no display, run it here and write its report
 python start.py test     run the tests; any further words go to pytest
 python start.py check    run ruff, mypy and import-linter
+python start.py lock     move requirements.lock to the newest libraries; run the tests before committing it
 """
 
 from __future__ import annotations  # so that an old Python gets as far as being told so
@@ -19,6 +20,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 LEAST_PYTHON = (3, 11)
+LOCK_FILE = "requirements.lock"  # the release of every library that the tests have passed with
 
 # What Qt loads on Linux, with Debian's package for each. Fedora and openSUSE install by file name.
 XCB = "cursor.0 icccm.4 image.0 keysyms.1 randr.0 render.0 render-util.0 shape.0 shm.0 sync.1 util.1 xfixes.0 xkb.1"
@@ -44,7 +46,7 @@ TEST_PROGRAMS = {
 
 
 def main(words: list[str]) -> int:
-    task, rest = (words[0], words[1:]) if words and words[0] in ("test", "check") else ("sample", words)
+    task, rest = (words[0], words[1:]) if words and words[0] in ("test", "check", "lock") else ("sample", words)
     if task == "sample" and rest and (rest[0] in ("-h", "--help") or not rest[0].startswith("-")):
         print(__doc__)
         return 0 if rest[0].startswith("-") else 2
@@ -52,6 +54,8 @@ def main(words: list[str]) -> int:
         sys.exit(
             f"Lineament needs Python {'.'.join(map(str, LEAST_PYTHON))} or later; this is {sys.version.split()[0]}."
         )
+    if task == "lock":
+        return refresh_lock(rest)
     reminder = install_system_packages(for_tests=task != "sample")
     try:
         install({"sample": "", "test": "[test]", "check": "[test,lint]"}[task])
@@ -69,17 +73,31 @@ def main(words: list[str]) -> int:
 
 
 def install(extras: str) -> None:
-    """Does nothing if the environment was made here from the same pyproject.toml."""
-    stamp, wanted = ENVIRONMENT / f"installed{extras}.txt", os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()
+    """Does nothing if the environment was made here from the same pyproject.toml and lock file."""
+    stamp = ENVIRONMENT / f"installed{extras}.txt"
+    wanted = os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes() + (ROOT / LOCK_FILE).read_bytes()
     if stamp.exists() and stamp.read_bytes() == wanted and program("python"):
         return
+    activity = "Installing Lineament and its libraries. The first time takes some minutes and up to 8 GB"
+    pip_install(activity, "--constraint", LOCK_FILE, "-e", f".{extras}")
+    stamp.write_bytes(wanted)
+
+
+def refresh_lock(libraries: list[str]) -> int:
+    """For every system and Python at once. Naming libraries, or releases of them, moves only those."""
+    pip_install("Installing uv, which writes the lock file", "uv")
+    upgrades = [f"--upgrade-package={library}" for library in libraries] or ["--upgrade"]
+    scope = "--universal", "--all-extras", "--python-version", ".".join(map(str, LEAST_PYTHON))
+    style = "--quiet", "--no-annotate", "--custom-compile-command", "python start.py lock"
+    return run("uv", "pip", "compile", "pyproject.toml", *scope, *style, *upgrades, "--output-file", LOCK_FILE)
+
+
+def pip_install(activity: str, *words: str) -> None:
     if not (program("python") and program("pip")):
         say(f"Making an environment in {ENVIRONMENT}")
         if subprocess.call([sys.executable, "-m", "venv", str(ENVIRONMENT)]):
             sys.exit("The environment could not be made; the lines above say why.")
-    activity = "Installing Lineament and its libraries. The first time takes some minutes and up to 8 GB"
-    require(activity, "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".{extras}")
-    stamp.write_bytes(wanted)
+    require(activity, "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *words)
 
 
 def install_system_packages(for_tests: bool) -> str | None:

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
+LOCK_FILE = ROOT / "requirements.lock"
 WINDOWS = sys.platform == "win32"
 PYTHON = "python.exe" if WINDOWS else "bin/python"
 
@@ -69,9 +70,8 @@ def build(folder: Path, python_version: str, wheels: list[str]) -> None:
     copy_licences(runtime, "*", licences)
 
     # A signature needs the time zones, which this Python would look for where it was built.
-    python(
-        folder, "-m", "pip", "install", "--quiet", "--no-compile", "--no-warn-script-location", ROOT, "tzdata", *wheels
-    )
+    quietly, locked = ("--quiet", "--no-compile", "--no-warn-script-location"), ("--constraint", LOCK_FILE)
+    python(folder, "-m", "pip", "install", *quietly, *locked, ROOT, "tzdata", *wheels)
     libraries = Path(ask(folder, "import sysconfig; print(sysconfig.get_path('purelib'))"))
     prune(runtime, libraries)
     if not WINDOWS:

@@ -1,7 +1,7 @@
 """Installs Lineament as a user would, in a new folder outside the checkout, and does the main job with it.
 
     xvfb-run -a -s "-screen 0 1600x1000x24" python packaging/check.py wheel git offline
-    xvfb-run -a -s "-screen 0 1600x1000x24" python packaging/check.py dist/lineament-0.2.0-linux-x86_64.tar.gz
+    xvfb-run -a -s "-screen 0 1600x1000x24" python packaging/check.py dist/lineament-0.3.0-linux-x86_64.tar.gz
 
 It runs on Linux, and needs xdotool. The offline bundle and the application are installed and run with no network, in
 a namespace that `unshare` makes. The git route installs the last commit; the others, the working tree.
@@ -19,6 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
+LOCK_FILE = ROOT / "requirements.lock"
 NO_NETWORK = ("unshare", "--net", "--map-root-user", "env", f"PIP_CONFIG_FILE={os.devnull}", "PIP_FIND_LINKS=")
 PASSPHRASE = "open sesame"
 MAKE_INPUTS = f"""
@@ -82,7 +83,19 @@ def from_offline_bundle(wheels: list[str]) -> Installation:
     """The commands of docs/installing.md."""
     online, offline = new_environment("online"), new_environment("offline", offline=True)
     from_bundle = "-m", "pip", "install", "--quiet", "--no-index", "--find-links", "bundle", "lineament"
-    run(online.python, "-m", "pip", "wheel", "--quiet", "--wheel-dir", "bundle", ROOT, *wheels)
+    run(
+        online.python,
+        "-m",
+        "pip",
+        "wheel",
+        "--quiet",
+        "--constraint",
+        LOCK_FILE,
+        "--wheel-dir",
+        "bundle",
+        ROOT,
+        *wheels,
+    )
     run(online.python, *from_bundle)
     run(online.lineament, "models", "export", "bundle/models")
     for folder in "online", "cache":

@@ -38,3 +38,13 @@ def write_views(folder, yaws_deg, seed=1, frames=1):
             recorder.write(frame, at * 33_333)
         recorder.close()
     return folder
+
+
+def in_disguise(pixels, kind, seed=0):
+    from lineament.face.finder import central_face
+    from lineament.head.posing import camera_for
+    from lineament.simulation.disguises import disguised
+
+    face = central_face(pixels)
+    camera = camera_for(face.five_points_px, face.pose.yaw_deg, face.pose.pitch_deg)
+    return disguised(pixels, camera, kind, np.random.default_rng(seed))

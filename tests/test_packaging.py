@@ -12,6 +12,7 @@ from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from lineament.models import store
 from lineament.models.manifest import archives
@@ -48,10 +49,18 @@ def test_every_dependency_is_imported(imports):
     assert names(PROJECT["dependencies"]) - set().union(*imports.values()) == NEVER_IMPORTED
 
 
+def test_the_lock_file_pins_every_library_within_its_declared_range():
+    lines = (ROOT / "requirements.lock").read_text(encoding="utf-8").splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    for declared in map(Requirement, PROJECT["dependencies"] + [each for extra in EXTRAS.values() for each in extra]):
+        releases = [next(iter(pin.specifier)).version for pin in pins if names([pin.name]) == names([declared.name])]
+        assert releases and all(release in declared.specifier for release in releases), declared
+
+
 def test_every_dependency_and_model_has_its_licence_listed():
     listed = names(re.findall(r"`(\w[\w-]*)`", (ROOT / "docs" / "licences.md").read_text(encoding="utf-8")))
     wanted = [*PROJECT["dependencies"], *(requirement for extra in EXTRAS.values() for requirement in extra)]
-    wanted += [*(archive.requirement for archive in archives()), *RECOGNISERS.keys() - {BUILTIN}]
+    wanted += [*(archive.requirement.rpartition("/")[2] for archive in archives()), *RECOGNISERS.keys() - {BUILTIN}]
     assert names(wanted) - listed == set()
 
 

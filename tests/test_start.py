@@ -46,7 +46,9 @@ def test_installing_is_repeated_only_when_the_project_changes(start, monkeypatch
     monkeypatch.setattr(start, "ROOT", tmp_path)
     monkeypatch.setattr(start, "ENVIRONMENT", tmp_path)
     monkeypatch.setattr(start, "program", lambda name: name)
-    for content, installs in [("one", 1), ("one", 1), ("two", 2)]:
-        (tmp_path / "pyproject.toml").write_text(content)
+    for project, lock, installs in [("one", "a", 1), ("one", "a", 1), ("two", "a", 2), ("two", "b", 3)]:
+        (tmp_path / "pyproject.toml").write_text(project)
+        (tmp_path / "requirements.lock").write_text(lock)
         start.install("")
         assert len(start.commands) == installs
+    assert " --constraint requirements.lock " in " ".join(start.commands[-1])

@@ -100,8 +100,8 @@ class Session:
             [(exhibit.label, faces) for exhibit in exhibits if (faces := self.case.face_entries(exhibit.label))]
             for exhibits in (self.case.references(), self.case.probes())
         )
-        calibration, made = self.case.calibration, self.case.comparisons()
-        done = {(c.reference_face_entries, c.probe_face_entries) for c in made if c.calibration == calibration}
+        made = self.case.comparisons_as_calibrated_now()
+        done = {(c.reference_face_entries, c.probe_face_entries) for c in made if not c.result.superseded}
         return [(r, p) for r, known in references for p, questioned in probes if (known, questioned) not in done]
 
     def choose(self, **changes: Any) -> None:

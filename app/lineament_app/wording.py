@@ -3,8 +3,9 @@
 from datetime import datetime
 
 from lineament.face.face import Face
+from lineament.recognition.recognisers import title_of
 from lineament.recognition.result import SCORE_TITLES, ComparisonResult, format_lr
-from lineament.report.wording import meaning_of
+from lineament.report.wording import eye_distance, meaning_of
 from lineament.validation.summary import ValidationSummary
 
 
@@ -15,7 +16,7 @@ def local_time(iso_time: str, seconds: bool = False) -> str:
 def quality_of(face: Face) -> dict[str, str]:
     quality = face.quality
     return {
-        "Eye distance": f"{quality.eye_distance_px:.0f} px",
+        "Eye distance": eye_distance(face),
         "Turn": _angle(face.pose.yaw_deg, "right", "left"),
         "Tilt": _angle(face.pose.pitch_deg, "down", "up"),
         "Blur, 0 to 1": f"{quality.blur:.2f}",
@@ -35,8 +36,11 @@ def result_text(result: ComparisonResult) -> str:
     lines += ["", f"Likelihood ratio: {result.lr_text}", meaning_of(result)]
     if result.log10_lr is not None and result.log10_lr_bounds:
         lines.append("The calibration supports ratios from {} to {}.".format(*map(format_lr, result.log10_lr_bounds)))
+    system = f"System: {result.recogniser} ({title_of(result.recogniser)})."
     frames = f"Frames scored, the best first: {', '.join(map(str, result.frames))}." if result.frames else None
-    return "\n".join([*lines, *filter(None, [result.verbal_strength, frames]), *result.notes])
+    return "\n".join(
+        [*lines, *filter(None, [result.verbal_strength, result.error_rate, frames]), *result.notes, system]
+    )
 
 
 def _angle(degrees: float, positive: str, negative: str) -> str:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from lineament.comparison import compare
     from lineament.reconstruction.methods import reconstruct
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["LineamentError", "compare", "reconstruct"]
 
 # Torch's threads otherwise spin while they wait, which makes a comparison four times as slow on a busy computer.

@@ -12,18 +12,19 @@ from lineament.face.poses import further_portraits
 from lineament.head.head import Head
 from lineament.probes import ProbeOptions, read_pair
 from lineament.progress import SILENT, Progress
-from lineament.recognition.calibration import Calibration, builtin_calibration, read_calibration
+from lineament.recognition.calibration import Calibration, builtin_calibration, pair_information, read_calibration
 from lineament.recognition.fusion import FUSION_RULES
-from lineament.recognition.recognisers import load_recogniser
-from lineament.recognition.result import SCORE_NAMES, ComparisonResult, verbal_strength
+from lineament.recognition.recognisers import BUILTIN, BUILTIN_SYSTEMS, load_recogniser, resolved
+from lineament.recognition.result import SCORE_NAMES, SCORING_VERSION, ComparisonResult, verbal_strength
 from lineament.reconstruction.result import METHODS, Reconstruction
+from lineament.validation.misleading import error_rate_sentence
 from lineament.video.reading import Field, notes_on
 
 if TYPE_CHECKING:
     from lineament.recognition.features import Features
     from lineament.recognition.recogniser import Recogniser
 
-STRANGERS = "The reference's photographs may not all show one person: check {} against the main one."
+MAIN_ONLY = "The calibration was made on single mugshots, so the further photographs count only through the heads."
 DEPTH_CAPTURE = "The reference is a depth capture, which the calibration has not been validated on."
 
 
@@ -41,6 +42,8 @@ def compare(
     mugshot: str | PathLike[str],
     probe: str | PathLike[str],
     *,
+    also: Sequence[str | PathLike[str]] = (),
+    recogniser: str | None = None,
     face: int | None = None,
     reference_face: int | None = None,
     calibration: Calibration | str | PathLike[str] | None = None,
@@ -51,25 +54,47 @@ def compare(
 ) -> ComparisonResult:
     """`face` and `reference_face` choose, from 1 at the left, among several people.
 
+    `also` are further photographs of the mugshot's person. `recogniser` is `standard` or `basic`; by default it is the
+    calibration's, or the best that is installed.
+
     The probe may be a recording. At most `frames` are then scored; `field` and `pixel_aspect` override its own.
     """
     if calibration is not None and not isinstance(calibration, Calibration):
         calibration = read_calibration(Path(calibration))
+    check_choice(recogniser, calibration)
+    paths = [Path(path) for path in ([also] if isinstance(also, str | PathLike) else also)]
     options = ProbeOptions(face, frames, field, pixel_aspect, calibration)
-    reference, _, questioned = read_pair(Path(mugshot), Path(probe), reference_face, options, progress.part(0, 0.3))
-    calibration = calibration or builtin_calibration(len(questioned.portraits) > 1)
-    recogniser = load_recogniser(calibration.recogniser, progress.part(0.3, 0.35))
-    calibration.check_weights(recogniser.hashes)
-    portraits = [reference, *further_portraits(Path(mugshot), progress.part(0.35, 0.35))]
+    known, questioned = read_pair(Path(mugshot), Path(probe), reference_face, options, progress.part(0, 0.3), paths)
+    calibration = calibration or builtin_calibration(len(questioned.portraits) > 1, recogniser or BUILTIN)
+    system = calibrated_recogniser(calibration, progress.part(0.3, 0.35))
+    portraits = [known.mugshot, *further_portraits(Path(mugshot), progress.part(0.35, 0.35)), *known.further.values()]
     from lineament.reconstruction.methods import reconstruct_each
 
     heads = list(reconstruct_each(portraits, progress=progress.part(0.35, 0.8)))
-    enrolment = enrol(portraits, heads, recogniser, progress.part(0.8, 0.95))
+    enrolment = enrol(portraits, heads, system, progress.part(0.8, 0.95))
     result = compare_probe(enrolment, questioned.portraits, calibration, progress.part(0.95, 1))
     if clip := questioned.clip:
         notes = notes_on(clip.index, clip.search.reading)
-        return replace(result, frames=tuple(still.number for still in clip.stills), notes=tuple(notes))
+        return replace(result, frames=tuple(still.number for still in clip.stills), notes=(*result.notes, *notes))
     return result
+
+
+def check_choice(recogniser: str | None, calibration: Calibration | None) -> None:
+    """Refuses, before any work, a recogniser and a calibration that cannot go together."""
+    if calibration:
+        calibration.check_version()
+    if recogniser and calibration and resolved(recogniser) != calibration.recogniser:
+        raise LineamentError(f"The calibration '{calibration.name}' is for {calibration.recogniser}, not {recogniser}.")
+    if recogniser and not calibration and resolved(recogniser) not in BUILTIN_SYSTEMS:
+        raise LineamentError(f"'{recogniser}' has no built-in calibration. Choose standard or basic, or give one.")
+
+
+def calibrated_recogniser(calibration: Calibration, progress: Progress = SILENT) -> "Recogniser":
+    """The one that the calibration was made for, checked to be unchanged."""
+    calibration.check_version()
+    recogniser = load_recogniser(calibration.recogniser, progress)
+    calibration.check_weights(recogniser.hashes)
+    return recogniser
 
 
 def enrol(
@@ -81,21 +106,21 @@ def enrol(
     capture: Head | None = None,
 ) -> Enrolment:
     """The first portrait is the mugshot. `capture` is the head that a depth capture measured."""
-    from lineament.recognition.features import describe_reference, frame, views_of
-    from lineament.recognition.strangers import strangers_among
+    from lineament.recognition.crops import crops_of, views_of
+    from lineament.recognition.features import describe
 
     heads = {head.method: head for head in reconstructions}
     if missing := [method for method in METHODS if method not in heads]:
         raise LineamentError(f"A comparison needs all four reconstructions; missing: {', '.join(missing)}.")
     recogniser = recogniser or load_recogniser(progress=progress.part(0, 0))
-    features = describe_reference(recogniser, portraits, [heads[name] for name in METHODS], progress)
-    strangers = strangers_among(portraits)
+    crops = crops_of(portraits, [heads[name] for name in METHODS], progress.part(0, 0.3))
+    progress.report(0.3, "Enrolling the mugshot")
+    features = describe(recogniser, crops)
+    strangers = tuple(portraits[place].photograph.name for place in features.strangers)
     if capture is None:
         return Enrolment(recogniser, features, strangers=strangers)
-    changes = recogniser.embed_views(
-        frame(recogniser, portraits[0]), [views_of(capture, recogniser.poses)] * len(heads)
-    )
-    return Enrolment(recogniser, features, replace(features, changes=changes), strangers)
+    measured = describe(recogniser, replace(crops, views=views_of(capture)[None].repeat(len(METHODS), 0)))
+    return Enrolment(recogniser, features, measured, strangers)
 
 
 def compare_probe(
@@ -105,26 +130,26 @@ def compare_probe(
     progress: Progress = SILENT,
 ) -> ComparisonResult:
     """Several portraits are frames of one track. They give one score and one LR."""
-    from lineament.recognition.features import describe_frames
-    from lineament.recognition.recogniser import Adapters
+    from lineament.recognition.crops import crops_of
+    from lineament.recognition.features import describe
     from lineament.recognition.scoring import score_pairs
 
-    frames = [probe] if isinstance(probe, Portrait) else probe
-    recogniser, calibration = enrolment.recogniser, calibration or builtin_calibration(len(frames) > 1)
+    frames, recogniser = [probe] if isinstance(probe, Portrait) else probe, enrolment.recogniser
+    if calibration is None:
+        check_choice(recogniser.name, None)
+        calibration = builtin_calibration(len(frames) > 1, recogniser.name)
     calibration.check_weights(recogniser.hashes)
     progress.report(0, "Scoring")
-    seen = [describe_frames(recogniser, frames)]
-    pair = score_pairs(recogniser, [enrolment.features], seen)
+    seen, several = [describe(recogniser, crops_of(frames))], calibration.covers_several_photographs
+    pair = score_pairs(recogniser, [enrolment.features], seen, every_photograph=several)
     scores = dict(
         zip(SCORE_NAMES, [*pair.scores[0, 0].tolist(), calibration.fusion.fuse(pair.scores).item()], strict=True)
     )
-    withheld = calibration.why_withheld(pair)
+    withheld = calibration.why_withheld(pair, enrolment.strangers)
     if enrolment.capture:
-        unadapted = replace(recogniser, adapters=Adapters(recogniser.adapters.view_share))
-        scores["capture"] = float(score_pairs(unadapted, [enrolment.capture], seen).scores[0, 0, 1:].mean())
+        measured = score_pairs(recogniser, [enrolment.capture], seen, every_photograph=several)
+        scores["capture"] = float(measured.scores[0, 0, 1:].mean())
         withheld = f"{DEPTH_CAPTURE} {withheld or ''}".strip()
-    if enrolment.strangers:
-        withheld = f"{STRANGERS.format(', '.join(enrolment.strangers))} {withheld or ''}".strip()
     log10_lr = None if withheld else calibration.log10_lrs(pair).item()
     return ComparisonResult(
         scores=scores,
@@ -138,4 +163,7 @@ def compare_probe(
         fusion=FUSION_RULES[calibration.fusion.rule],
         calibration=calibration.name,
         hashes=recogniser.hashes | {"calibration": calibration.sha256},
+        notes=(MAIN_ONLY,) if len(enrolment.features.embeddings) > 1 and not several else (),
+        error_rate=error_rate_sentence(calibration.validation, pair_information(pair).item(), log10_lr),
+        scoring_version=SCORING_VERSION,
     )

@@ -1,20 +1,24 @@
 """Reads a mugshot and a probe, which may be a recording, and settles whose face is meant in each."""
 
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lineament.errors import LineamentError
 from lineament.evidence.images import is_recording, read_photograph
+from lineament.evidence.photograph import Photograph
 from lineament.face.face import Portrait
 from lineament.face.finder import choose_face, find_faces, find_subjects
+from lineament.files import file_sha256
 from lineament.models.store import ensure_models
 from lineament.progress import Progress
-from lineament.recognition.calibration import Calibration, builtin_calibration
+from lineament.recognition.calibration import Calibration
+from lineament.reconstruction.result import MOST_PHOTOGRAPHS
 from lineament.video.index import Index
 from lineament.video.reading import Field, Reading
-from lineament.video.tracks import MOST_FRAMES, Scope, Search
+from lineament.video.tracks import MOST_FRAMES, Search
 
 if TYPE_CHECKING:
     from lineament.video.stills import Still
@@ -35,10 +39,9 @@ class ProbeOptions:
         self.overriding(Reading())
 
     @property
-    def scope(self) -> Scope:
+    def most_frames(self) -> int:
         """A calibration made on single pictures gets the one best frame, unless more are asked for."""
-        covered = (self.calibration or builtin_calibration(self.frames != 1)).scope
-        return replace(covered, most_frames=self.frames or covered.most_frames)
+        return self.frames or (self.calibration.most_frames if self.calibration else MOST_FRAMES)
 
     def overriding(self, reading: Reading) -> Reading:
         aspect = reading.pixel_aspect if self.pixel_aspect is None else self.pixel_aspect
@@ -60,11 +63,28 @@ class Probe:
     clip: Clip | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class Reference:
+    mugshot: Portrait
+    among: int  # faces in the mugshot
+    further: dict[Path, Portrait]
+
+
 def read_pair(
-    mugshot: Path, probe: Path, reference_face: int | None, options: ProbeOptions, progress: Progress
-) -> tuple[Portrait, int, Probe]:
-    """Also gives the number of faces in the mugshot. A bad file is refused before any model is fetched."""
+    mugshot: Path,
+    probe: Path,
+    reference_face: int | None,
+    options: ProbeOptions,
+    progress: Progress,
+    also: Sequence[Path] = (),
+) -> tuple[Reference, Probe]:
+    """`also` are further photographs of the mugshot's person. A bad file is refused before any model is fetched."""
+    if len(also) >= MOST_PHOTOGRAPHS:
+        raise LineamentError(f"A reference has at most {MOST_PHOTOGRAPHS} photographs; {len(also) + 1} were given.")
     reference = read_photograph(mugshot)
+    further = [(path, read_photograph(path)) for path in also]
+    by_content = {file_sha256(path): (path, photograph) for path, photograph in further}
+    by_content.pop(file_sha256(mugshot), None)  # a photograph that is given twice counts once
     if is_recording(probe):
         from lineament.video.video import Video
 
@@ -75,11 +95,24 @@ def read_pair(
             raise LineamentError(f"{image.name}: is an image; a field and a pixel aspect are for recordings.")
     ensure_models(progress.part(0.05, 0.2))
     subjects = find_subjects(reference.pixels)
-    known = choose_face(reference, subjects, reference_face, "--reference-face"), len(subjects)
+    known = Reference(
+        choose_face(reference, subjects, reference_face, "--reference-face"),
+        len(subjects),
+        {path: _lone_subject(photograph) for path, photograph in by_content.values()},
+    )
     if image is None:
-        return *known, _from_video(video, options, progress.part(0.2, 1))
+        return known, _from_video(video, options, progress.part(0.2, 1))
     faces = find_faces(image.pixels, progress.part(0.2, 1))
-    return *known, Probe([choose_face(image, faces, options.face)], options.face or 1, len(faces))
+    return known, Probe([choose_face(image, faces, options.face)], options.face or 1, len(faces))
+
+
+def _lone_subject(photograph: Photograph) -> Portrait:
+    if len(faces := find_subjects(photograph.pixels)) > 1:
+        raise LineamentError(
+            f"{photograph.name}: {len(faces)} faces found, and a further photograph must show one. "
+            "Add it in the window, where you can choose the face."
+        )
+    return choose_face(photograph, faces, None)
 
 
 def _from_video(video: "Video", options: ProbeOptions, progress: Progress) -> Probe:
@@ -88,10 +121,8 @@ def _from_video(video: "Video", options: ProbeOptions, progress: Progress) -> Pr
 
     search = search_video(video, options.overriding(video.reading), progress.part(0, 0.95))
     number = choose_track(video, search, options.face)
-    looks = search.tracks[number - 1].best_looks(video.index, options.scope)
+    looks = search.tracks[number - 1].best_looks(video.index, options.most_frames)
     with closing(video):
         taken = take_looks(video, search.reading, looks, progress.part(0.95, 1))
-    if not taken:
-        raise LineamentError(f"{video.name}: the face of person {number} is too indistinct to be measured.")
     clip = Clip(video.index, search, [still for still, _ in taken])
     return Probe([portrait for _, portrait in taken], number, len(search.tracks), clip)

@@ -1,5 +1,5 @@
 ; Inno Setup 6.3 or later makes an installer of the folder that this file is in. It has not been run.
-; iscc /DVersion=0.2.0 dist\Lineament\installer.iss
+; iscc /DVersion=0.3.0 dist\Lineament\installer.iss
 
 #define Python "{app}\runtime\pythonw.exe"
 

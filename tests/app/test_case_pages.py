@@ -77,3 +77,19 @@ def test_the_sample_opens_compares_itself_and_shows_its_scores_at_once(user):
     page = user.go("Scores")
     assert page.displayed is page.body
     assert user.case.comparisons()[0].result.log10_lr > 0
+
+
+def test_a_superseded_result_says_why_and_is_made_again_with_one_click(user, compared_case):
+    with Case.open(compared_case) as case:
+        [made] = case.comparisons()
+        old = replace(made.result, log10_lr=3.7, recogniser="builtin", scoring_version=1)
+        inputs = made.reference_face_entries, made.probe_face_entries, made.head_entries
+        case.add_comparison(old, *inputs, validation=None, calibration=None, models=made.models)
+        case.mark_scores_seen("C2")
+    user.open(compared_case)
+    page = user.go("Scores")
+    assert (page.ratio.text(), page.caveat.text) == ("Superseded", old.superseded)
+    assert "Its ratio was 5,000" in page.meaning.text() and "dlib" in page.footnote.text()
+    user.click(page.again)
+    assert user.bench.session.comparison.label == "C3" and not user.bench.session.comparison.result.superseded
+    assert user.case.comparisons()[1].result == old

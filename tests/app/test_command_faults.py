@@ -218,7 +218,7 @@ OFFLINE = [
     "verify {case} --report report.pdf",
     "gallery identify {views} --gallery people",
     "sample --no-window --out sample",
-    "models fetch",
+    "models",
     "doctor",
     "train calibration {dataset} --name Few --simulated-cameras --out few.json",
 ]

@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 from lineament.case.case import Case
-from lineament.recognition.result import INDICATIVE, SCORE_NAMES
+from lineament.recognition.calibration import builtin_calibration
+from lineament.recognition.result import SCORE_NAMES
 from lineament_app.cli import main
 
 
@@ -57,10 +58,10 @@ def test_compare_prints_json_and_records_the_same_figures_in_a_case(lineament, s
     status, out, errors = lineament("compare", *sample_images, "--json")
     result = json.loads(out)
     assert (status, errors, set(result["scores"])) == (0, [], set(SCORE_NAMES))
-    assert result["caveat"] == INDICATIVE and result["verbal_strength"] is None
+    assert result["caveat"] == builtin_calibration().caveat and result["verbal_strength"] is None
 
     status, out, _ = lineament("compare", *sample_images, "--case", compared_case)
-    assert status == 0 and INDICATIVE in out and "match" not in out.lower()
+    assert status == 0 and builtin_calibration().caveat in out and "match" not in out.lower()
     with Case.open(compared_case) as case:
         assert case.comparisons()[1].result.log10_lr == pytest.approx(result["log10_lr"], abs=0.01)
 
@@ -89,7 +90,7 @@ def test_without_a_display_the_window_is_refused_and_the_sample_runs_here(lineam
     status, _, [error] = lineament()
     assert status == 2 and "no display" in error
     status, out, _ = lineament("sample")
-    assert status == 0 and INDICATIVE in out
+    assert status == 0 and builtin_calibration().caveat in out
     assert lineament("verify", tmp_path / "Lineament" / "Sample.pdf")[0] == 0
     assert sorted(path.name for path in (tmp_path / "Lineament").iterdir()) == ["Sample.lineament", "Sample.pdf"]
 

@@ -88,7 +88,7 @@ def test_the_threshold_lesson_shows_the_shipped_validation_and_is_found_again(us
     figure = open_lesson(user, "threshold").figure
     user.click(figure.camera.buttons["far"])
     plot, before = figure.plots["Scores"], figure.threshold.value
-    user.drag(plot, plot.rect().center(), plot.rect().center() - QPoint(25, 0))
+    user.drag(plot, plot.rect().center(), plot.rect().center() - QPoint(plot.width() // 8, 0))
     assert figure.threshold.value < before
     far = next(part for part in builtin_validation().conditions if part.name == "far")
     rates = far.systems["fused"].rates_at(figure.threshold.value)

@@ -25,12 +25,13 @@ def test_the_shipped_result_is_there_on_first_start_and_exports(user, tmp_path):
     user.click(page.tabs.buttons[1])
     far = next(part for part in builtin_validation().conditions if part.name == "far")
     assert page.figures.tables["metrics"].rows[-1][2].startswith(f"{far.systems['fused'].metrics['eer'].value:.1%}")
+    assert len(page.figures.tables["groups"].rows) == 14
     assert len(page.figures.tables["correlation"].rows) == len(SYSTEMS)
 
     user.click(page.export)
     user.pick(tmp_path)
     folder = tmp_path / "lfw-cctv far"
-    assert {path.stem for path in folder.glob("*.csv")} == {"metrics", "likelihood", "correlation"}
+    assert {path.stem for path in folder.glob("*.csv")} == {"metrics", "likelihood", "groups", "correlation"}
     for name in "roc", "det", "tippett", "calibration":
         assert len(Image.open(folder / f"{name}.png").getcolors(10**6)) > 50
 

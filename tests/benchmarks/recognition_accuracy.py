@@ -1,74 +1,99 @@
-"""Fused EER beside the 2D peer, and what each part of the built-in system adds.
+"""Both systems beside OpenCV's face recognition: error on real and simulated CCTV, and the time for one frame.
 
-python tests/benchmarks/recognition_accuracy.py DATASET SPLIT VALIDATE_OUT [TRAINED_FOLDER...]
+python tests/benchmarks/recognition_accuracy.py SHARED WORK [SET...]
 
-SPLIT is "all" for everyone. Each trained folder's trunk is scored as a 2D baseline, without adapters or cohort.
+The peer, its models and the rule for counting errors are SHARED's. WORK may be the work folder of
+`lineament train shipped-calibration`, whose faces and embeddings are then used again.
 """
 
 import sys
+from importlib import import_module
 from pathlib import Path
+from time import process_time
+from unittest.mock import patch
 
+import cv2
 import numpy as np
-from sklearn.cluster import KMeans
 
-from lineament.face.crop import warp
-from lineament.models.store import model_file
+from lineament.comparison import compare_probe, enrol
+from lineament.evidence.images import read_photograph
+from lineament.face.face import Portrait
+from lineament.face.finder import find_faces
 from lineament.progress import SILENT
-from lineament.recognition.alignment import CROP_PX, KEY_LANDMARKS, KEY_POINTS_PX, fit_similarity
-from lineament.recognition.builtin import TRUNK_FILE, read_trunk
-from lineament.recognition.calibration import builtin_calibration
-from lineament.recognition.features import frame
-from lineament.recognition.recognisers import load_recogniser
-from lineament.recognition.resnet import as_input, read_dlib
-from lineament.recognition.runtime import compiled
-from lineament.recognition.scoring import score_pairs, similarity
+from lineament.recognition.recognisers import BUILTIN_SYSTEMS, load_recogniser
+from lineament.recognition.scoring import score_pairs
+from lineament.reconstruction.methods import reconstruct_each
 from lineament.validation.datasets import read_dataset
-from lineament.validation.metrics import Tally, eer
-from lineament.validation.passes import describe_dataset, portrait_of
-from lineament.validation.sheet import people_of
+from lineament.validation.passes import Cache, describe_dataset, portrait_of
 
-dataset = read_dataset(Path(sys.argv[1]), None if sys.argv[2] == "all" else sys.argv[2])
-recogniser, stock = load_recogniser(), compiled(read_dlib(model_file("recogniser")))
-mated, conditions = np.equal.outer(*people_of(dataset)), np.array([probe.condition for probe in dataset.probes])
-portraits = [portrait_of(sample) for sample in dataset.references + dataset.probes]
-framed = [portrait and frame(recogniser, portrait) for portrait in portraits]
+SETS = {"frmdb/images.csv": None, "frmdb/with-profiles.csv": None, "london-cctv": "test", "lfw-cctv": "test"}
+DISTANCES = "far", "mid", "near"
 
 
-def show(title, scores):
-    rates = [
-        eer(Tally.of(scores[:, conditions == n].ravel(), mated[:, conditions == n].ravel()))
-        for n in np.unique(conditions)
-    ]
-    print(f"| {title} | {' / '.join(f'{100 * rate:.1f}' for rate in rates)} |", flush=True)
+def print_errors(peer, path, split, cache):
+    dataset, rows = read_dataset(path, split), peer.read_rows(path)
+    probes, references, mated = peer.pairs_of(rows)
+    order = np.ix_(
+        *(
+            [[sample.path.name for sample in ours].index(row["path"].name) for row in theirs]
+            for ours, theirs in ((dataset.probes, probes), (dataset.references, references))
+        )
+    )
+    scores = {"OpenCV": peer.peer_scores(rows, probes, references)}
+    for system in map(load_recogniser, BUILTIN_SYSTEMS):
+        each = score_pairs(system, *describe_dataset(system, dataset, cache, SILENT)).scores
+        scores |= {system.name: each.mean(-1).T[order], f"{system.name}, 2D alone": each[..., 0].T[order]}
+    conditions = np.array([row["condition"] for row in probes])
+    for name, values in scores.items():
+        found, eer, first = peer.figures(values, mated)
+        parts = [conditions == distance for distance in DISTANCES if distance in conditions]
+        by_distance = " / ".join(f"{peer.figures(values[part], mated[part])[1]:.1f}" for part in parts)
+        print(f"| {path.name} | {name} | {found:.1f} | {eer:.1f} | {first:.1f} | {by_distance} |", flush=True)
 
 
-def show_embedded(title, embed, faces):
-    embeddings = np.array([embed(face)[0] if face else np.full(128, np.nan) for face in faces])
-    show(title, similarity(*np.split(embeddings, [len(mated)]), by_cosine=False))
+def print_times(peer, frmdb):
+    """From the file to the result, in turns on the same frames, over those in which all three find a face."""
+    dataset = read_dataset(frmdb / "images.csv")
+    mugshot = [portrait_of(dataset.references[0])]
+    heads = list(reconstruct_each(mugshot))
+
+    def ours(system):
+        enrolment = enrol(mugshot, heads, load_recogniser(system))
+
+        def run(path):
+            photograph = read_photograph(path)
+            return [compare_probe(enrolment, Portrait(photograph, face)) for face in find_faces(photograph.pixels)[:1]]
+
+        return run
+
+    pipelines = {"OpenCV": lambda path: np.isfinite(peer.embed(path)).all(), **{s: ours(s) for s in BUILTIN_SYSTEMS}}
+    times_ms = []
+    for probe in (probe for probe in dataset.probes if probe.condition == "sd"):
+        times_ms.append([])
+        for pipeline in pipelines.values():
+            start_s = process_time()
+            times_ms[-1].append((process_time() - start_s) * 1000 if pipeline(probe.path) else np.nan)
+    complete_ms = np.array(times_ms)[np.isfinite(times_ms).all(1)]
+    for name, column_ms in zip(pipelines, complete_ms.T, strict=True):
+        print(f"{name}: median {np.median(column_ms):.1f} ms, mean {column_ms.mean():.1f} ms, {len(column_ms)} frames")
 
 
-def peer(portrait):
-    """Aligned as dlib does, by the eyes' corners and the base of the nose."""
-    transform = fit_similarity(portrait.face.landmarks_px[KEY_LANDMARKS[:5]], KEY_POINTS_PX[:5])
-    return stock(as_input(warp(portrait.photograph.pixels, transform, CROP_PX)[None]))
+def main(shared, work, *chosen):
+    load_recogniser("basic")  # opens ONNX Runtime with its telemetry off, before the peer does
+    import onnxruntime
+
+    sys.path.insert(0, f"{shared}/tools")
+    peer, one_thread = import_module("opencv_peer"), onnxruntime.SessionOptions()
+    one_thread.intra_op_num_threads = 1
+    cv2.setNumThreads(1)
+    with patch.object(onnxruntime, "SessionOptions", lambda: one_thread):
+        peer.sface()
+    print("| Set | System | Found % | EER % | Rank-1 % | EER % far / mid / near |\n|---|---|---|---|---|---|")
+    for name in filter(SETS.__contains__, chosen or SETS):
+        print_errors(peer, Path(shared, "data", name), SETS[name], Cache(Path(work, "cache"), keeps_crops=True))
+    if "speed" in chosen or not chosen:
+        print_times(peer, Path(shared, "data", "frmdb"))
 
 
-print(f"| EER % | {' / '.join(np.unique(conditions))} |")
-show_embedded("2D peer", peer, portraits)
-show_embedded("With the aligner", lambda face: stock(as_input(face.crop()[None])), framed)
-show_embedded("The tuned trunk instead", lambda face: recogniser.trunk.embed([face]), framed)
-references, probes = describe_dataset(recogniser, dataset, Path(sys.argv[3]) / "cache", SILENT)
-pairs = score_pairs(recogniser, references, probes)
-show("2D baseline", pairs.scores[..., 0])
-show("Fused", pairs.scores.mean(-1))
-for folder in sys.argv[4:]:
-    trunk = read_trunk(Path(folder) / TRUNK_FILE)
-    show_embedded(f"The trunk in {folder}", lambda face, trunk=trunk: trunk.embed([face]), framed)
-
-if len(references) >= 200:  # where nobody recorded groups, clusters of similar mugshots stand for them
-    mugshots = np.array([features.embeddings[-1, 0] if features else np.zeros(128) for features in references])
-    clusters, log10_lrs = KMeans(12, random_state=0).fit_predict(mugshots), builtin_calibration().log10_lrs(pairs)
-    for cluster in range(12):
-        within = log10_lrs[np.outer(clusters == cluster, mated[clusters == cluster].any(0)) & ~mated]
-        rates = f"LR >= 10 in {np.mean(within >= 1):.2%}, LR >= 100 in {np.mean(within >= 2):.2%}"
-        print(f"{np.sum(clusters == cluster)} similar people: {rates}")
+if __name__ == "__main__":
+    main(*sys.argv[1:])

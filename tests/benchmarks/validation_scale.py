@@ -16,7 +16,7 @@ import numpy as np
 from lineament.progress import SILENT
 from lineament.recognition.recognisers import load_recogniser
 from lineament.validation.datasets import Sample, read_dataset
-from lineament.validation.passes import cache_file, describe_dataset, remember
+from lineament.validation.passes import Cache, describe_dataset, features_file, remember
 from lineament.validation.run import validate
 
 PEOPLE = 1300
@@ -31,7 +31,7 @@ _, probes = describe_dataset(recogniser, replace(few, references=()), None, SILE
 print(f"{(process_time() - start) / len(probes) * 1000:.0f} ms a probe")
 
 for person in range(PEOPLE):
-    looks = rng.normal(0, 0.06, references[0].embeddings.shape[-1]).astype(np.float32)
+    looks = rng.normal(0, 0.03, references[0].embeddings.shape[-1]).astype(np.float32)
     images = [("reference", f"mugshot_frontal_original_all/{person}_frontal.jpg", references[0])]
     images += [
         ("probe", f"surveillance_cameras_all/{person}_cam{n // 3 + 1}_{n % 3 + 1}.jpg", probes[n]) for n in range(15)
@@ -40,10 +40,11 @@ for person in range(PEOPLE):
         path = work / "data" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(name)
-        noise = rng.normal(0, 0.05, len(looks)).astype(np.float32)
+        noise = rng.normal(0, 0.025, len(looks)).astype(np.float32)
         prints = rng.integers(0, 256, features.fingerprints.shape, np.uint8)
         features = replace(features, embeddings=features.embeddings + looks + noise, fingerprints=prints)
-        remember(features, cache_file(work / "out" / "cache", recogniser, Sample(path, ""), role))
+        cache = Cache(work / "out" / "cache")
+        remember(features, features_file(cache, recogniser, Sample(path, ""), role == "reference"))
 
 start = process_time()
 everything = validate(work / "data", work / "out").conditions[0]

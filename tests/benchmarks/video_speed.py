@@ -54,7 +54,7 @@ def search(data, folder):
     print("| Recording | Lineament: x real time, faces | dlib, enlarged once | dlib, as it is | dlib's faces missed |")
     print("|---|---|---|---|---|")
     detector = dlib.get_frontal_face_detector()
-    load_recogniser()
+    load_recogniser("basic")
     search_video(Video.open(data / "video" / "crowd" / "vp8_opus.webm"))  # loads the models
     for path in [*(data / "video" / name for name in REAL), passers_by(data, folder / "passers-by.mp4")]:
         started_s, video = time.process_time(), Video.open(path)

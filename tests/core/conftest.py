@@ -9,7 +9,7 @@ from lineament.case.contents import Details
 from lineament.face.face import Face, Pose, Quality
 from lineament.head.camera import Camera
 from lineament.head.head import Head
-from lineament.recognition.result import INDICATIVE, SCORE_NAMES, ComparisonResult, Condition
+from lineament.recognition.result import INDICATIVE, SCORE_NAMES, SCORING_VERSION, ComparisonResult, Condition
 from lineament.reconstruction.result import METHODS, Reconstruction
 from lineament.rgbd.capture import Capture
 from lineament.rgbd.frames import Frame, Lens, Sensor
@@ -54,7 +54,7 @@ class MadeUp:
         likelihood = summary.LikelihoodSummary(*rates, *(tuple(plot.tolist()) for plot in plots))
         systems = dict.fromkeys(SCORE_NAMES, system)
         condition = summary.ConditionSummary("all", 300, 2, 300, 90_000, 17.0, systems, (), likelihood)
-        names = "builtin", "mean", "built-in"
+        names = "basic", "mean", "built-in"
         return summary.ValidationSummary("made-up", "test", True, 100, *names, INDICATIVE, (condition,))
 
     def compare(self, case, reference="R1", probe="P1", log10_lr=1.3, **changes):
@@ -68,10 +68,11 @@ class MadeUp:
             "conditions": (Condition("Probe: eye distance", "px", 5.0 if log10_lr is None else 16.0, 7.0, None),),
             "caveat": INDICATIVE,
             "verbal_strength": None,
+            "recogniser": "basic",
+            "error_rate": "In tests, 9.0% of pairs of look-alikes wrongly got such a ratio.",
+            "scoring_version": SCORING_VERSION,
         }
-        result = ComparisonResult(
-            **fields | changes, recogniser="builtin", fusion="mean", calibration="built-in", hashes={}
-        )
+        result = ComparisonResult(**fields | changes, fusion="mean", calibration="built-in", hashes={})
         stored = {"validation": self.validation(), "calibration": None, "models": {"detector": "d" * 64}}
         return case.add_comparison(result, faces, case.face_entries(probe), heads, **stored)
 

@@ -53,7 +53,8 @@ def steps(user, folder):
     scores = user.go("Scores")
     result = user.case.comparisons()[0].result
     assert {row[1] for row in scores.scores.rows} == {f"{result.scores[name]:.3f}" for name in SCORE_NAMES}
-    assert scores.caveat.text == "Indicative: not validated on real CCTV"
+    assert scores.caveat.text == "Indicative: tested on real CCTV of only 40 people and 10 cameras"
+    assert "pairs of look-alikes wrongly got a ratio" in scores.error_rate.text()
     assert all(plot.marked for plot in scores.grid.plots.values())
     assert abs(scores.grid.plots["Score distributions"].marked[0] - result.scores["fused"]) < 1e-6
     yield Step("Read the scores", picture="window-scores")

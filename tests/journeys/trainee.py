@@ -69,7 +69,7 @@ def lessons(user, view):
     user.click(view.next)
     figure = view.figure
     before = figure.plots["DET"].marked
-    slide(user, figure.threshold, 0.53)
+    slide(user, figure.threshold, 0.57)
     assert figure.plots["DET"].marked[0] > before[0] and figure.plots["DET"].marked[1] < before[1]
     yield Step("Move the threshold", picture="learn-threshold")
     finish_lesson(user, view)

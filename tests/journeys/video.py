@@ -68,7 +68,7 @@ def steps(user, folder):
 
     scores = user.go("Scores")
     assert comparison.result.log10_lr > 1
-    assert scores.caveat.text == "Indicative: not validated on real CCTV"
+    assert scores.caveat.text.startswith("Indicative: tested on real CCTV of only")
     yield Step("Read the scores")
 
     page = user.go("Examination")

@@ -10,17 +10,22 @@ from lineament.progress import Progress
 if TYPE_CHECKING:
     from lineament.recognition.result import ComparisonResult
 
+PASSED_ON = "also", "recogniser", "face", "reference_face", "frames", "field", "pixel_aspect"
 COVERED = "The comparison is in the case. Your laboratory asks you to record a conclusion before its scores are shown."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("mugshot", type=Path, metavar="MUGSHOT", help="the photograph of the known person")
     parser.add_argument("probe", type=Path, metavar="PROBE", help="the questioned image or recording")
+    parser.add_argument(
+        "--also", type=Path, action="append", default=[], metavar="PHOTO", help="a further photograph of that person"
+    )
     parser.add_argument("--case", type=Path, metavar="FILE", help="record it all in this case, new or existing")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--face", type=int, metavar="N", help="the person in the probe, from 1; a refusal lists them")
     parser.add_argument("--reference-face", type=int, metavar="N", help="the same, in the mugshot")
     parser.add_argument("--calibration", type=Path, metavar="FILE", help="a laboratory's own calibration")
+    parser.add_argument("--recogniser", metavar="NAME", help="standard or basic (the case's, or the best installed)")
     recording = parser.add_argument_group("where the probe is a recording")
     recording.add_argument("--frames", type=int, metavar="N", help="score at most this many of its best frames (5)")
     recording.add_argument("--field", choices=("upper", "lower", "both"), help="of each frame (upper, if interlaced)")
@@ -37,7 +42,7 @@ def run(arguments: Namespace, progress: Progress) -> int:
     from lineament_app.wording import result_text
 
     options = {
-        **{name: getattr(arguments, name) for name in ("face", "reference_face", "frames", "field", "pixel_aspect")},
+        **{name: getattr(arguments, name) for name in PASSED_ON},
         "calibration": read_calibration(arguments.calibration) if arguments.calibration else None,
         "progress": progress,
     }

@@ -55,10 +55,11 @@ def run(arguments: Namespace, progress: Progress) -> int:
 
 def _models() -> Finding:
     from lineament.models.store import cache_folder, missing_models
+    from lineament.recognition.recognisers import system_notice
 
     if missing := missing_models():
         return "note", f"to be fetched on first use, or now with 'lineament models fetch': {', '.join(missing)}"
-    return "ok", f"verified, in {cache_folder()}"
+    return "ok", f"verified, in {cache_folder()}. {system_notice()}"
 
 
 def _attempt(code: str) -> Finding:

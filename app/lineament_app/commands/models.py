@@ -1,6 +1,7 @@
 """List, fetch, export or import the built-in models."""
 
 import shutil
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -18,18 +19,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, progress: Progress) -> int:
     from lineament.models import store
     from lineament.models.manifest import archives
+    from lineament.recognition.recognisers import system_notice
 
     if arguments.action in ("fetch", "export"):
-        store.ensure_models(progress)
-    if arguments.action == "export":
-        arguments.folder.mkdir(parents=True, exist_ok=True)
-        for name in store.model_hashes():
-            shutil.copy(store.model_file(name), arguments.folder)
+        for cause in store.fetch_models(progress):
+            progress.report(1, "")
+            print(cause, file=sys.stderr)
     if arguments.action == "import":
         store.import_models(arguments.folder)
-    missing = store.missing_models()
+    missing = store.missing_models(optional_too=True)
     for archive in archives():
         for model in archive.models:
-            state = "missing" if model.name in missing else "ready"
-            print(f"{model.name:<12}{state:<9}{archive.requirement:<32}{archive.licence}")
+            if arguments.action == "export" and model.name not in missing:
+                arguments.folder.mkdir(parents=True, exist_ok=True)
+                shutil.copy(store.model_file(model.name), arguments.folder)
+            state = "ready" if model.name not in missing else "optional" if archive.optional else "missing"
+            print(f"{model.name:<12}{state:<10}{archive.requirement:<22}{archive.licence}")
+    print(system_notice())
     return 0

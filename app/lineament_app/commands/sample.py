@@ -32,7 +32,9 @@ def _run_here(path: Path, progress: Progress) -> None:
     from lineament_app.wording import result_text
 
     with sample_case(path, progress.part(0, 0.3)) as case, TemporaryDirectory() as scratch:
-        comparison = case.current_comparison("R1", "P1") or compare_exhibits(case, "R1", "P1", progress.part(0.3, 0.8))
+        comparison = case.current_comparison("R1", "P1")
+        if comparison is None or comparison.result.superseded:
+            comparison = compare_exhibits(case, "R1", "P1", progress.part(0.3, 0.8))
         case.mark_scores_seen(comparison.label, "Printed on the command line")
         report, key = (
             unused_path(path.parent, path.stem, ".pdf"),

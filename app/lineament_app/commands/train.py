@@ -7,10 +7,10 @@ from pathlib import Path
 from lineament.progress import Progress
 from lineament_app.commands._training import add_system_arguments, add_training_arguments, count, training_options
 
+RESEARCH_DATA = "the research data folder"
 HEAD_PARTS = {  # what each is, and the function in lineament.training.heads that makes it
     "head": ("the head and skin models", "prior", "train_head_prior"),
     "regressor": ("the regressor's network", "regressor", "train_regressor"),
-    "verifier": ("the face finder's verifier", "verifier", "train_verifier"),
 }
 
 
@@ -36,13 +36,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--backbone", required=True, metavar="NAME", help="mobilenet, xception, vgg19, adaface or NAME=FOLDER"
     )
     add_training_arguments(command)
-    command = choice("recogniser", "the built-in recogniser", "photographs, in a sub-folder for each person")
-    command.add_argument("--steps", type=count, metavar="N", help="of 48 images each")
-    command.add_argument("--without-views", action="store_true", help="leave the 3D views out of the training")
-    choice("shipped-calibration", "the built-in calibration and its validation", "lfw-cctv")
-    choice("clips-calibration", "the built-in calibration for several frames, and its validation", "lfw-cctv")
+    for name, purpose in (("aligner", "the face finder's aligner"), ("recogniser", "both built-in recognisers")):
+        command = choice(name, purpose, RESEARCH_DATA)
+        command.add_argument("--steps", type=count, metavar="N", help="in each stage, in place of its own number")
+    choice("shipped-calibration", "the built-in calibrations and their validations", RESEARCH_DATA)
     for name, (purpose, *_) in HEAD_PARTS.items():
-        choice(name, purpose, "the research data folder")
+        choice(name, purpose, RESEARCH_DATA)
 
 
 def run(arguments: Namespace, progress: Progress) -> int:
@@ -53,16 +52,15 @@ def run(arguments: Namespace, progress: Progress) -> int:
         from lineament.training.learners import train_siamese_systems
 
         train_siamese_systems(data, out, arguments.backbone, training_options(arguments), progress)
-    elif arguments.what == "recogniser":
-        from lineament.training.recogniser import TRUNK_STEPS, train_recogniser
+    elif arguments.what in ("aligner", "recogniser"):
+        from lineament.training.recogniser import make_aligner, make_recognisers
 
-        train_recogniser(
-            data, out, steps=arguments.steps or TRUNK_STEPS, with_views=not arguments.without_views, progress=progress
-        )
-    elif arguments.what in ("shipped-calibration", "clips-calibration"):
-        from lineament.training.calibration import make_shipped_calibration
+        make = make_aligner if arguments.what == "aligner" else make_recognisers
+        make(data, out, arguments.steps, progress)
+    elif arguments.what == "shipped-calibration":
+        from lineament.training.shipped_calibration import make_shipped_calibrations
 
-        make_shipped_calibration(data, out, arguments.what == "clips-calibration", progress)
+        make_shipped_calibrations(data, out, progress)
     else:
         _, module, function = HEAD_PARTS[arguments.what]
         out.mkdir(parents=True, exist_ok=True)

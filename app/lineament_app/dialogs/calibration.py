@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from lineament.case.contents import CALIBRATION_CHOSEN
 from lineament.errors import LineamentError
 from lineament.progress import Progress
-from lineament.recognition.result import INDICATIVE
+from lineament.recognition.recognisers import BUILTIN_SYSTEMS
 from lineament_app.dialogs.dataset import DatasetFields
 from lineament_app.dialogs.dialog import Dialog
 from lineament_app.jobs import Lane
@@ -17,7 +17,7 @@ from lineament_app.widgets.fields import PathField
 from lineament_app.widgets.layout import form
 from lineament_app.workbench import Workbench
 
-BUILT_IN, OTHER_FILE = "built-in", "other"
+OTHER_FILE = "other"
 
 
 class CalibrateDialog(Dialog):
@@ -59,16 +59,20 @@ class CalibrateDialog(Dialog):
 
 class ChooseCalibrationDialog(Dialog):
     def __init__(self, parent: QWidget, bench: Workbench) -> None:
-        super().__init__(parent, bench, "The case's calibration", "Use it")
+        super().__init__(parent, bench, "The case's system and calibration", "Use it")
         own = {path: path.stem for path in sorted(calibrations_folder().glob("*.json"))}
-        self.choice = Choice({BUILT_IN: f"Built-in ({INDICATIVE})", **own, OTHER_FILE: "From a file…"})
+        built_in = {system: f"Built-in, for the {system} system (indicative)" for system in BUILTIN_SYSTEMS}
+        self.choice = Choice({**built_in, **own, OTHER_FILE: "From a file…"})
+        case = bench.open_session.case
+        self.choice.select(case.system)
         self.file = PathField(filters="Calibrations (*.json)")
         self._form = form({"Calibration": self.choice, "File": self.file})
         self.choice.chosen.connect(lambda value: self._form.setRowVisible(self.file, value == OTHER_FILE))
         self._form.setRowVisible(self.file, False)
-        chosen = bench.open_session.case.latest(CALIBRATION_CHOSEN)
+        chosen = case.latest(CALIBRATION_CHOSEN)
+        usual = f"the built-in one, for the {case.system or 'best installed'} system"
         self.lay_out(
-            f"In use now: {chosen.summary if chosen else 'the built-in one'}. The case keeps a copy of the one "
+            f"In use now: {chosen.summary if chosen else usual}. The case keeps a copy of the one "
             "that you choose, for comparisons from now on. Earlier results stay as they are.",
             self._form,
         )
@@ -78,15 +82,17 @@ class ChooseCalibrationDialog(Dialog):
         path = self.required(self.file) if path == OTHER_FILE else path
 
         def choose(progress: Progress) -> None:
-            from lineament.recognition.calibration import read_calibration
-            from lineament.recognition.recognisers import load_recogniser
+            from lineament.case.computing import choose_builtin
+            from lineament.comparison import calibrated_recogniser
+            from lineament.recognition.calibration import builtin_calibration, read_calibration
 
-            if path == BUILT_IN:
-                case.choose_calibration("Built-in", None)
+            built_in = path in BUILTIN_SYSTEMS
+            calibration = builtin_calibration(system=str(path)) if built_in else read_calibration(path)
+            calibrated_recogniser(calibration, progress)
+            progress.report(1, "")
+            if built_in:
+                choose_builtin(case, calibration.recogniser)
             else:
-                calibration = read_calibration(path)
-                calibration.check_weights(load_recogniser(calibration.recogniser, progress).hashes)
-                progress.report(1, "")
                 case.choose_calibration(calibration.name, calibration.to_json())
 
         self.work(Lane.CASEWORK, choose, lambda _: self.bench.choose())

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from lineament.errors import LineamentError
 from lineament.progress import Progress
 from lineament.recognition.fusion import FUSION_RULES
-from lineament.recognition.recognisers import BUILTIN, RECOGNISERS
+from lineament.recognition.recognisers import BUILTIN, BUILTIN_SYSTEMS, RECOGNISERS
 from lineament_app.jobs import Lane
 from lineament_app.widgets.controls import Choice, label
 from lineament_app.widgets.fields import PathField
@@ -15,6 +15,7 @@ from lineament_app.widgets.layout import column, panel
 from lineament_app.workbench import Workbench
 
 TRAINED = "trained"
+BUILT_IN = BUILTIN, *BUILTIN_SYSTEMS
 EVERYONE = {None: "Everyone"}
 
 
@@ -24,7 +25,7 @@ class DatasetFields:
         self.path = PathField(dataset, "folder", hint="SCface, Quis-Campi or a CSV list")
         self.path.edited.connect(self._read_splits)
         self.split = Choice(EVERYONE)
-        ready = {name: source.title for name, source in RECOGNISERS.items() if trains or not source.needs_training}
+        ready = {name: name for name, source in RECOGNISERS.items() if trains or not source.needs_training}
         self.recogniser = Choice(ready | {TRAINED: "One that you trained"}, "Recogniser")
         self.recogniser.chosen.connect(lambda _: self._explain_recogniser())
         self.weights, self.licence = PathField("", "folder"), label(role="small", wrap=True)
@@ -42,14 +43,16 @@ class DatasetFields:
         name, folder = self.recogniser.value, self.weights.path
         if name == TRAINED and not folder:
             raise LineamentError("Choose the folder that 'lineament train' wrote.")
-        recogniser = str(folder) if name == TRAINED else f"{name}={folder}" if folder and name != BUILTIN else name
+        recogniser = str(folder) if name == TRAINED else f"{name}={folder}" if folder and name not in BUILT_IN else name
         return {"split": self.split.value, "recogniser": recogniser, "fusion": self.fusion.value}
 
     def _explain_recogniser(self) -> None:
         source = RECOGNISERS.get(self.recogniser.value)
-        self.licence.setText(f"Licence: {source.licence}" if source else "The folder that 'lineament train' wrote")
+        self.licence.setText(
+            f"{source.title}. Licence: {source.licence}" if source else "The folder that 'lineament train' wrote"
+        )
         self.weights.editor.setPlaceholderText("A folder, or download" if source else "")
-        self.weights.setVisible(self.recogniser.value != BUILTIN)
+        self.weights.setVisible(self.recogniser.value not in BUILT_IN)
 
     def _read_splits(self) -> None:
         if (path := self.path.path) is None or path == self._read:

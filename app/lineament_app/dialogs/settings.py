@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
 
+from lineament.errors import LineamentError
 from lineament.models import store
 from lineament.models.manifest import archives
 from lineament.progress import Progress
@@ -28,7 +29,7 @@ class SettingsDialog(Dialog):
             pages.addWidget(page)
         self.tabs.chosen.connect(pages.setCurrentIndex)
         self.lay_out("They hold for every case on this computer.", self.tabs, pages, width=680)
-        bench.jobs.start(Lane.LOAD, lambda _: store.missing_models(), self._list_models, owner=self)
+        bench.jobs.start(Lane.LOAD, lambda _: store.missing_models(optional_too=True), self._list_models, owner=self)
 
     def _laboratory_page(self) -> QWidget:
         laboratory = self.bench.laboratory
@@ -57,7 +58,10 @@ class SettingsDialog(Dialog):
         self.models = Table("Models", wide=1)
         self.download = button("Download", self._download, "download")
         self.take = button("Import from a folder…", self._import, "folder-open")
-        note = f"Each is checked against its SHA-256 and kept in {store.cache_folder()}. No case data is sent."
+        note = (
+            "New cases use the standard recognition system where its recogniser is ready, and else the basic one. "
+            f"Each model is checked against its SHA-256 and kept in {store.cache_folder()}. No case data is sent."
+        )
         return panel(column((self.models, 1), label(note, "small", wrap=True), row(self.download, self.take, STRETCH)))
 
     def submit(self) -> None:
@@ -94,13 +98,17 @@ class SettingsDialog(Dialog):
         KeyDialog(self, self.bench, lambda key: self.key_file.editor.setText(str(key.path)))
 
     def _download(self) -> None:
-        self.work(Lane.DOCUMENTS, store.ensure_models, lambda _: self._list_models([]), close=False)
+        def fetch(progress: Progress) -> None:
+            if causes := store.fetch_models(progress):
+                raise LineamentError(" ".join(causes))
+
+        self.work(Lane.DOCUMENTS, fetch, lambda _: self._list_models([]), close=False)
 
     def _import(self) -> None:
         def take(folders: list[Path]) -> None:
             def work(_: Progress) -> list[str]:
                 store.import_models(folders[0])
-                return store.missing_models()
+                return store.missing_models(optional_too=True)
 
             self.work(Lane.DOCUMENTS, work, self._list_models, close=False)
 

@@ -1,9 +1,10 @@
 """A comparison's likelihood ratio and scores, marked on the curves of the validation, and the list of all of them."""
 
 from lineament.case.contents import Comparison
+from lineament.recognition.recognisers import title_of
 from lineament.recognition.result import SCORE_NAMES, ComparisonResult, format_lr
-from lineament.report.wording import meaning_of, percent
-from lineament.validation.summary import ConditionSummary, ValidationSummary
+from lineament.report.wording import meaning_of, short_lr
+from lineament.validation.summary import ValidationSummary
 from lineament_app.dialogs.calibration import ChooseCalibrationDialog
 from lineament_app.jobs import Lane
 from lineament_app.pages.cover import Cover
@@ -36,8 +37,13 @@ class ScoresPage(Page):
         self.meaning, self.strength = label(role="muted", wrap=True), label(role="strong", wrap=True)
         self.calibration = button("Calibration…", lambda: ChooseCalibrationDialog(self, bench), role="quiet")
         heading = row(label("Likelihood ratio", "heading"), STRETCH, self.calibration)
-        ratio = card(heading, self.ratio, self.caveat, self.scale, self.meaning, self.strength, spacing=6)
-        self.scores = Table("Scores", numeric=(1, 2, 3), selectable=True)
+        self.error_rate, self.again = (
+            label(role="small", wrap=True),
+            button("Compare again", bench.compare, "play", "primary"),
+        )
+        words = self.meaning, self.strength, self.error_rate
+        ratio = card(heading, self.ratio, self.caveat, self.again, self.scale, *words, spacing=6)
+        self.scores = Table("Scores", numeric=(1,), selectable=True)
         self.scores.chosen.connect(self._choose_system)
         self.conditions = Table("Validated conditions", numeric=(1, 2))
         self.details = Segments({self.scores: "Scores", self.conditions: "Conditions"}, "Details")
@@ -98,8 +104,10 @@ class ScoresPage(Page):
             self.details.select(self.scores if all(each.met for each in result.conditions) else self.conditions)
         for table in self.scores, self.conditions:
             table.setVisible(table is self.details.value)
-        rates = "FMR: different people who score this or more. FNMR: same-person pairs who score less."
-        self.footnote.setText(rates if self.details.value is self.scores else f"Calibration: {result.calibration}")
+        system = f"Recogniser: {result.recogniser} ({title_of(result.recogniser)})"
+        self.footnote.setText(system if self.details.value is self.scores else f"Calibration: {result.calibration}")
+        idle = not self.bench.jobs.busy(Lane.CASEWORK)
+        self.again.setVisible(bool(result.superseded) and comparison == session.current_comparison and idle)
         if (shown := (comparison.label, summary is None, self._system)) != self._shown:
             self._shown = shown
             self._show_ratio(result)
@@ -111,10 +119,20 @@ class ScoresPage(Page):
         self.ratio.setText("Not given" if result.log10_lr is None else format_lr(result.log10_lr))
         self.caveat.say(f"{result.caveat[0].upper()}{result.caveat[1:]}" if given and result.caveat else "", "caution")
         self.outside.setVisible(not given)
-        self.meaning.setText(meaning_of(result))
-        self.strength.setText(result.verbal_strength or "")
-        self.strength.setVisible(bool(result.verbal_strength))
-        self.scale.setVisible(given and result.log10_lr_bounds is not None)
+        words = {
+            self.meaning: meaning_of(result),
+            self.strength: result.verbal_strength,
+            self.error_rate: result.error_rate,
+        }
+        if result.superseded:
+            self.ratio.setText("Superseded")
+            self.caveat.say(result.superseded, "caution")
+            was = "It gave no ratio." if result.log10_lr is None else f"Its ratio was {format_lr(result.log10_lr)}."
+            words |= {self.meaning: f"{was} It stays in the case, for the record.", self.strength: None}
+        for shown, text in words.items():
+            shown.setText(text or "")
+            shown.setVisible(bool(text))
+        self.scale.setVisible(given and result.log10_lr_bounds is not None and not result.superseded)
         if result.log10_lr is not None and result.log10_lr_bounds:
             self.scale.place(result.log10_lr, result.log10_lr_bounds)
         rows = [(c.title, f"{c.value_text} {'✓' if c.met else '✕'}", c.range_text) for c in result.conditions]
@@ -124,13 +142,10 @@ class ScoresPage(Page):
 
     def _show_curves(self, result: ComparisonResult, summary: ValidationSummary | None, size_px: float) -> None:
         part = summary.condition_for(size_px) if summary else None
-        rows = []
-        for name in SYSTEMS:
-            rates = _error_rates(part, name, result.scores[name]) if part else ["–", "–"]
-            rows.append((short_title(name), f"{result.scores[name]:.3f}", *rates))
-        if "capture" in result.scores:  # no validation has measured it
-            rows.append((short_title("capture"), f"{result.scores['capture']:.3f}", "–", "–"))
-        self.scores.fill(("System", "Score", "FMR", "FNMR"), rows, SYSTEMS.index(self._system), strong=[0])
+        rows = [
+            (short_title(name), f"{result.scores[name]:.3f}") for name in (*SYSTEMS, "capture") if name in result.scores
+        ]
+        self.scores.fill(("System", "Score"), rows, SYSTEMS.index(self._system), strong=[0])
         self.scores.show_rows(len(rows))
         self.grid.explain(self._system, with_case=True)
         roc, det, distributions, tippett = self.grid.plots.values()
@@ -148,7 +163,7 @@ class ScoresPage(Page):
         else:
             tippett.blank("No likelihood ratios")
         self.source.setText(
-            f"From {provenance(summary)}; probes of about {part.eye_distance_px:.0f} px between the eyes."
+            f"Among random strangers, in {provenance(summary)}; probes of about {part.eye_distance_px:.0f} px."
         )
 
     def _choose_system(self, place: int) -> None:
@@ -164,11 +179,6 @@ class ScoresPage(Page):
         self.refresh()
 
 
-def _error_rates(part: ConditionSummary, system: str, score: float) -> list[str]:
-    counted = zip(part.systems[system].rates_at(score), (part.nonmated_pairs, part.mated_pairs), strict=True)
-    return [percent(rate, pairs) for rate, pairs in counted]
-
-
 def _describe(session: Session, comparison: Comparison) -> str:
     text = f"{comparison.label}: {comparison.reference} with {comparison.probe}, {local_time(comparison.made)}."
     return text if comparison == session.current_comparison else f"{text} An earlier result, kept for the record."
@@ -177,6 +187,6 @@ def _describe(session: Session, comparison: Comparison) -> str:
 def _listed(session: Session, comparison: Comparison, verifying: bool) -> tuple[str, ...]:
     result, case = comparison.result, session.case
     visible = case.scores_seen(comparison.label) and not verifying
-    figures = (f"{result.scores['fused']:.3f}", result.lr_text) if visible else ("covered", "covered")
+    figures = (f"{result.scores['fused']:.3f}", short_lr(result)) if visible else ("covered", "covered")
     exhibits = (f"{name}  {case.exhibit(name).name}" for name in (comparison.reference, comparison.probe))
     return comparison.label, *exhibits, local_time(comparison.made), *figures, result.calibration or ""

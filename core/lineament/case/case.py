@@ -13,6 +13,7 @@ from lineament.case.custody import Custody
 from lineament.case.storage import Damaged
 from lineament.case.worksheet import COMPONENTS, Findings
 from lineament.face.face import Face, Portrait
+from lineament.recognition.recognisers import BUILTIN_SYSTEMS
 from lineament.recognition.result import ComparisonResult
 from lineament.reconstruction.result import METHODS, TITLES, Reconstruction
 from lineament.validation.summary import ValidationSummary
@@ -85,16 +86,25 @@ class Case(Custody):
 
     # Comparisons
 
-    def choose_calibration(self, name: str, content: bytes | None) -> None:
-        """For later comparisons. `content` is the calibration's JSON, or None for the built-in one."""
+    def choose_calibration(self, name: str, content: bytes | None, system: str | None = None) -> None:
+        """For later comparisons. `content` is the calibration's JSON, or None for that of a built-in `system`."""
         blobs: Blobs = {}
-        chosen = ChosenCalibration(keep(zlib.compress(content), "json.zlib", blobs) if content else None)
+        chosen = ChosenCalibration(keep(zlib.compress(content), "json.zlib", blobs) if content else None, system)
         self._append(contents.CALIBRATION_CHOSEN, "", name, chosen, blobs)
 
     @property
     def calibration(self) -> Blob | None:
         entry = self.latest(contents.CALIBRATION_CHOSEN)
         return self._record(ChosenCalibration, entry.number).calibration if entry else None
+
+    @property
+    def system(self) -> str | None:
+        """The built-in system that the case keeps: the one chosen, else the one last used. None before either."""
+        entry = self.latest(contents.CALIBRATION_CHOSEN)
+        if entry and (chosen := self._record(ChosenCalibration, entry.number).system):
+            return chosen
+        used = (made.result.recogniser for made in reversed(self.comparisons()) if made.calibration is None)
+        return next((name for name in used if name in BUILTIN_SYSTEMS), None)
 
     def json_in(self, blob: Blob) -> bytes:
         try:
@@ -130,11 +140,19 @@ class Case(Custody):
 
     def current_comparison(self, reference: str, probe: str) -> Comparison | None:
         """The latest one made from the faces and the calibration that are chosen now."""
-        inputs = self.face_entries(reference), self.face_entries(probe), self.calibration
-        made = reversed(self.comparisons())
-        return next(
-            (c for c in made if (c.reference_face_entries, c.probe_face_entries, c.calibration) == inputs), None
-        )
+        faces = self.face_entries(reference), self.face_entries(probe)
+        made = reversed(self.comparisons_as_calibrated_now())
+        return next((c for c in made if (c.reference_face_entries, c.probe_face_entries) == faces), None)
+
+    def comparisons_as_calibrated_now(self) -> list[Comparison]:
+        """Superseded ones are among them, so that they are shown as such until they are made again."""
+        calibration, system = self.calibration, self.system
+        return [
+            made
+            for made in self.comparisons()
+            if made.calibration == calibration
+            and (calibration or made.result.superseded or system in (None, made.result.recogniser))
+        ]
 
     def validation_of(self, comparison: Comparison) -> ValidationSummary | None:
         if comparison.validation is None:

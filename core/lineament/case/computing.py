@@ -1,6 +1,6 @@
 """Reconstructs and compares a case's exhibits, for the window and the command line alike, and records the results."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
@@ -13,13 +13,16 @@ from lineament.case.codec import Blob
 from lineament.case.contents import ChosenFace, Comparison, Exhibit, Role
 from lineament.case.cover import awaiting_conclusion
 from lineament.case.poses import add_further_poses
+from lineament.comparison import calibrated_recogniser, check_choice, compare_probe, enrol
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_image_file
+from lineament.files import file_sha256
 from lineament.head.head import Head
 from lineament.models.store import model_hashes
 from lineament.probes import ProbeOptions, read_pair
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration, builtin_calibration
+from lineament.recognition.recognisers import BUILTIN, resolved
 from lineament.reconstruction.result import METHODS, Reconstruction
 from lineament.video.reading import notes_on
 from lineament_resources import RESOURCES
@@ -32,6 +35,8 @@ def compare_files(
     mugshot: Path,
     probe: Path,
     *,
+    also: Sequence[Path] = (),
+    recogniser: str | None = None,
     reference_face: int | None = None,
     calibration: Calibration | None = None,
     conclusion_first: bool = False,
@@ -45,14 +50,24 @@ def compare_files(
     """
     with ExitStack() as held:
         case = held.enter_context(Case.open(path)) if path.exists() else None
-        in_force = calibration or (calibration_in(case, case.calibration) if case and case.calibration else None)
+        kept = calibration_in(case, case.calibration) if case and case.calibration and not recogniser else None
+        in_force = calibration or kept
+        check_choice(recogniser, in_force)
         wanted = ProbeOptions(**options, calibration=in_force)
-        portrait, faces, found = read_pair(mugshot, probe, reference_face, wanted, progress.part(0, 0.3))
+        known, found = read_pair(mugshot, probe, reference_face, wanted, progress.part(0, 0.3), also)
+        system = resolved(recogniser or (case and case.system) or BUILTIN)
+        calibrated_recogniser(in_force or builtin_calibration(system=system), progress.part(0.3, 0.3))  # or refuses
         case = case or held.enter_context(Case.create(path))
         if calibration:
             case.choose_calibration(calibration.name, calibration.to_json())
-        reference = _exhibit_of(case, mugshot, "reference", ChosenFace(portrait.face, reference_face or 1, faces))
+        elif recogniser and (case.calibration or case.system != system):
+            choose_builtin(case, system)
+        subject = ChosenFace(known.mugshot.face, reference_face or 1, known.among)
+        reference = _exhibit_of(case, mugshot, "reference", subject)
         add_further_poses(case, reference.label, progress.part(0.3, 0.3))
+        for file, portrait in known.further.items():
+            if file_sha256(file) not in {each.sha256 for each in case.photographs_of(reference.label)}:
+                case.choose_face(case.add_exhibit(file, "reference", main=reference.label).label, portrait.face)
         if found.clip:
             from lineament.case.footage import add_clip
 
@@ -75,14 +90,10 @@ def compare_exhibits(
     on_head: Callable[[Reconstruction], None] | None = None,
 ) -> Comparison:
     """Records a new comparison of the chosen faces. `on_head` gets each reconstruction as soon as it is ready."""
-    from lineament.comparison import compare_probe, enrol
-    from lineament.recognition.recognisers import load_recogniser
-
     reference_faces, probe_faces = _chosen(case, reference), _chosen(case, probe)
     chosen_calibration = case.calibration
     calibration = calibration_in(case, chosen_calibration, len(probe_faces))
-    recogniser = load_recogniser(calibration.recogniser, progress.part(0, 0.1))
-    calibration.check_weights(recogniser.hashes)
+    recogniser = calibrated_recogniser(calibration, progress.part(0, 0.1))
     heads, entries = [], {}
     for entry, head in _heads(case, reference_faces, progress.part(0.1, 0.8)):
         heads.append(head)
@@ -95,7 +106,7 @@ def compare_exhibits(
     result = compare_probe(enrolment, frames, calibration, progress.part(0.95, 1))
     if origins := [exhibit.origin for exhibit in case.photographs_of(probe) if exhibit.origin]:
         notes = notes_on(case.video_index(origins[0].video), origins[0].reading)
-        result = replace(result, frames=tuple(origin.frame for origin in origins), notes=tuple(notes))
+        result = replace(result, frames=tuple(origin.frame for origin in origins), notes=(*result.notes, *notes))
     return case.add_comparison(
         result,
         reference_faces,
@@ -117,9 +128,15 @@ def measured_head(case: Case, reference: str) -> Head | None:
     return capture.head if capture else None
 
 
-def calibration_in(case: Case, blob: Blob | None, frames: int = 1) -> Calibration:
-    """Pass `case.calibration` or a comparison's."""
-    return Calibration.from_json(case.json_in(blob), str(case.path)) if blob else builtin_calibration(frames > 1)
+def choose_builtin(case: Case, system: str) -> None:
+    case.choose_calibration(f"Built-in, for the {system} system", None, system)
+
+
+def calibration_in(case: Case, blob: Blob | None, frames: int = 1, system: str | None = None) -> Calibration:
+    """Pass `case.calibration` or a comparison's. The built-in one is that of `system`, or else of the case's."""
+    if blob:
+        return Calibration.from_json(case.json_in(blob), str(case.path))
+    return builtin_calibration(frames > 1, system or case.system or BUILTIN)
 
 
 @cache

@@ -120,6 +120,7 @@ class HeadLabel:
 @dataclass(frozen=True)
 class ChosenCalibration:
     calibration: Blob | None  # None: the built-in one
+    system: str | None = None  # which built-in one: "standard" or "basic"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from pathlib import Path
 from lineament.arrays import Rgb
 from lineament.case.case import Case
 from lineament.case.contents import Exhibit, Origin
-from lineament.errors import LineamentError
 from lineament.face.crop import warp
 from lineament.face.face import Portrait
 from lineament.probes import Probe
@@ -53,8 +52,6 @@ def add_track(case: Case, label: str, track: int, looks: Sequence[Look], progres
     case.check_content(label, progress.part(0, 0.5))
     with closing(video_in(case, label)) as video:
         taken = take_looks(video, search.reading, looks, progress.part(0.5, 1))
-    if not taken:
-        raise LineamentError(f"{video.name}: the face is too indistinct in these frames to be measured. Choose others.")
     return _add_stills(case, label, search, track, taken)
 
 

@@ -9,7 +9,9 @@ from lineament.case import contents
 from lineament.case.case import Case
 from lineament.case.computing import calibration_in, installed_hashes, measured_head
 from lineament.case.contents import Comparison
+from lineament.comparison import compare_probe, enrol
 from lineament.progress import SILENT, Progress
+from lineament.recognition.recognisers import load_recogniser
 from lineament.recognition.result import ComparisonResult
 
 LOG10_LR_TOLERANCE = 0.01
@@ -43,12 +45,14 @@ class Repeat:
 
 
 def recompute_case(case: Case, progress: Progress = SILENT) -> Iterator[Repeat]:
-    """Uses none of the stored reconstructions or scores, and changes nothing in the case."""
-    from lineament.comparison import compare_probe, enrol
-    from lineament.recognition.recognisers import load_recogniser
+    """Uses none of the stored reconstructions or scores, and changes nothing in the case.
+
+    Superseded comparisons are left out: only the version that made them can make them again.
+    """
     from lineament.reconstruction.methods import reconstruct_each
 
-    comparisons = sorted(case.comparisons(), key=lambda comparison: comparison.reference_face_entries)
+    standing = [comparison for comparison in case.comparisons() if not comparison.result.superseded]
+    comparisons = sorted(standing, key=lambda comparison: comparison.reference_face_entries)
     groups = [(faces, list(group)) for faces, group in groupby(comparisons, lambda c: c.reference_face_entries)]
     for done, (faces, group) in enumerate(groups):
         step = progress.part(done / len(groups), (done + 1) / len(groups))
@@ -56,7 +60,8 @@ def recompute_case(case: Case, progress: Progress = SILENT) -> Iterator[Repeat]:
         heads = list(reconstruct_each(portraits, progress=step.part(0, 0.8)))
         enrolments = {}
         for comparison in step.part(0.8, 1).each(group, "Comparing again"):
-            calibration = calibration_in(case, comparison.calibration, len(comparison.probe_face_entries))
+            frames, system = len(comparison.probe_face_entries), comparison.result.recogniser
+            calibration = calibration_in(case, comparison.calibration, frames, system)
             if calibration.recogniser not in enrolments:
                 recogniser, measured = (
                     load_recogniser(calibration.recogniser),

@@ -15,7 +15,7 @@ def square_transform(centre_px: Floats, side_px: float, roll_rad: float, size_px
 
 
 def roll_of(across: Floats, down: Floats) -> float:
-    """From two lines of the face, about equally long from the front. A turn shortens `across`, and its say with it."""
+    """From two lines of the face, about equally long from the front. A turn shortens `across`, so it counts less."""
     share = min(np.hypot(*across[:2]) / (np.hypot(*down[:2]) + 1e-9), 1.0) ** 2
     x, y = share * across[:2] + (1 - share) * np.array([down[1], -down[0]])
     return float(np.arctan2(y, x))

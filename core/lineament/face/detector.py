@@ -10,13 +10,14 @@ from scipy.special import expit
 from lineament.arrays import Bools, Floats, Rgb
 from lineament.face.crop import roll_of, square_transform, transformed, warp
 from lineament.models.tflite import run_tflite
+from lineament.similarity import scale_of
 
 TILE_PX = 192
-LEAST_BOX_PX = 28  # in a tile; a box is about 2.5 eye distances wide
+LEAST_BOX_PX = 16  # in a tile; a box is about 2.3 eye distances wide
 SCALE_STEP = 2.2
-OVERLAP_PX = 60  # holds a box that is too small for the next coarser scale
+OVERLAP_PX = 32  # holds a box that is too small for the next coarser scale
 NEAR_BOX_PX, MOST_NEAR_ENLARGEMENT = 56, 2.0
-LEAST_SCORE = 0.3
+LEAST_SCORE = 0.2
 FLAT_RANGE = 12  # grey levels: a tile with less contrast holds no face
 ANCHORS_PX = (np.mgrid[:48, :48][::-1].reshape(2, -1).T + 0.5) * 4 - 0.5
 
@@ -59,10 +60,10 @@ def tiled_proposals(pixels: Rgb, scale: float, where: Bools | None = None) -> It
 
 
 def proposal_near(pixels: Rgb, expected: Proposal) -> Proposal | None:
-    """From one tile around the place where a face is expected."""
+    """From one tile around the place where a face is expected, turned so that it is upright."""
     field_px = TILE_PX / min(NEAR_BOX_PX / expected.side_px, MOST_NEAR_ENLARGEMENT)
-    proposals = _in_tile(pixels, 1, square_transform(expected.centre_px, field_px, 0.0, TILE_PX))
-    return next((p for p in proposals if overlap(p, expected) and 0.6 < p.side_px / expected.side_px < 1.67), None)
+    proposals = _in_tile(pixels, 1, square_transform(expected.centre_px, field_px, expected.roll_rad, TILE_PX))
+    return next((p for p in proposals if overlap(p, expected) and 0.55 < p.side_px / expected.side_px < 1.8), None)
 
 
 def distinct(proposals: list[Proposal]) -> list[Proposal]:
@@ -111,7 +112,9 @@ def _in_tile(shrunk: Rgb, factor: int, transform: Floats) -> list[Proposal]:
     for anchor in np.flatnonzero(scores > LEAST_SCORE):
         box = boxes[anchor]
         centre_px = transformed(ANCHORS_PX[anchor] + box[:2], to_image)
-        eye, other_eye, _, mouth = box[4:12].reshape(4, 2)
+        eye, other_eye, _, mouth = box[4:12].reshape(4, 2) @ to_image[:, :2].T
         roll_rad = roll_of(other_eye - eye, mouth - (eye + other_eye) / 2)
-        proposals.append(Proposal(centre_px, float(box[2:4].max() * to_image[0, 0]), roll_rad, float(scores[anchor])))
+        proposals.append(
+            Proposal(centre_px, float(box[2:4].max() * scale_of(to_image)), roll_rad, float(scores[anchor]))
+        )
     return distinct(proposals)

@@ -10,6 +10,7 @@ from lineament.evidence.photograph import Photograph
 # MediaPipe's landmark numbers. Left and right are the image's.
 LEFT_EYE, RIGHT_EYE = [33, 133, 159, 145], [263, 362, 386, 374]
 NOSE_TIP, LEFT_MOUTH, RIGHT_MOUTH = 1, 61, 291
+FIVE_POINT_LANDMARKS = LEFT_EYE, RIGHT_EYE, [NOSE_TIP], [LEFT_MOUTH], [RIGHT_MOUTH]
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,12 @@ class Face:
     @property
     def five_points_px(self) -> Floats:
         """Eye centres, nose tip and mouth corners, image left first."""
-        points = self.landmarks_px
-        return np.vstack(
-            [points[LEFT_EYE].mean(0), points[RIGHT_EYE].mean(0), points[[NOSE_TIP, LEFT_MOUTH, RIGHT_MOUTH]]]
-        )
+        return five_points_of(self.landmarks_px)
+
+
+def five_points_of(landmarks: Floats) -> Floats:
+    """From the 468 landmarks, in two dimensions or three."""
+    return np.array([landmarks[group].mean(0) for group in FIVE_POINT_LANDMARKS])
 
 
 @dataclass(frozen=True, eq=False)

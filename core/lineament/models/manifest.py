@@ -20,7 +20,8 @@ class Archive:
     sha256: str
     licence: str
     models: tuple[Model, ...]
-    source_only: bool = False
+    url: str | None = None  # None: on the package index
+    optional: bool = False
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tarfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from threading import RLock
 
 from platformdirs import user_cache_path
 
-from lineament.errors import LineamentError
+from lineament.errors import Cancelled, LineamentError
 from lineament.files import file_sha256
 from lineament.models.download import download_archive
 from lineament.models.manifest import Archive, Model, archives
@@ -27,12 +26,18 @@ def cache_folder() -> Path:
 
 
 def model_hashes() -> dict[str, str]:
-    return {model.name: model.sha256 for archive in archives() for model in archive.models}
+    """Of the models that Lineament cannot work without."""
+    return {model.name: model.sha256 for archive in archives() if not archive.optional for model in archive.models}
 
 
-def missing_models() -> list[str]:
+def missing_models(optional_too: bool = False) -> list[str]:
     """Those that are absent or damaged."""
-    return [model.name for archive in archives() for model in archive.models if not _is_sound(model)]
+    wanted = [archive for archive in archives() if optional_too or not archive.optional]
+    return [model.name for archive in wanted for model in archive.models if not _is_sound(model)]
+
+
+def is_installed(name: str) -> bool:
+    return any(model.name == name and _is_sound(model) for archive in archives() for model in archive.models)
 
 
 def model_file(name: str, progress: Progress = SILENT) -> Path:
@@ -49,6 +54,20 @@ def ensure_models(progress: Progress = SILENT) -> None:
     names = list(model_hashes())
     for done, name in enumerate(names):
         model_file(name, progress.part(done / len(names), (done + 1) / len(names)))
+
+
+def fetch_models(progress: Progress = SILENT) -> list[str]:
+    """Every model, the optional ones too. Returns why any of those could not be had."""
+    ensure_models(progress.part(0, 0.9))
+    causes = []
+    for name in missing_models(optional_too=True):
+        try:
+            model_file(name, progress.part(0.9, 1))
+        except Cancelled:
+            raise
+        except LineamentError as error:
+            causes.append(str(error))
+    return causes
 
 
 def import_models(folder: Path) -> list[str]:
@@ -98,10 +117,6 @@ def _scratch_folder() -> Iterator[str]:
 def _read_member(archive_file: Path, model: Model) -> bytes:
     if model.member is None:
         return archive_file.read_bytes()
-    if tarfile.is_tarfile(archive_file):
-        with tarfile.open(archive_file) as tar:
-            member = tar.extractfile(model.member)
-            return member.read() if member else b""
     return zipfile.Path(archive_file, model.member).read_bytes()
 
 

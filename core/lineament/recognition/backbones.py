@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -12,31 +13,24 @@ from torch.nn import functional
 
 from lineament.arrays import Floats, Rgb
 from lineament.errors import LineamentError
+from lineament.face.alignment import CROP_PX
 from lineament.files import file_sha256
+from lineament.models.runtime import open_session
 from lineament.progress import Progress
-from lineament.recognition.alignment import Framed, fit_similarity
 from lineament.recognition.iresnet import IResNet
-from lineament.recognition.recogniser import FRONTAL, POSES, Adapters, Recogniser
+from lineament.recognition.recogniser import Adapters, Recogniser
 from lineament.recognition.recognisers import RECOGNISERS
 from lineament.recognition.result import SYSTEMS
-from lineament.recognition.runtime import open_session
 from lineament.recognition.weights import (
-    ALIGNER_FILE,
-    SHIPPED,
     hashes_with,
     load_into,
-    read_aligner,
     read_tensors,
 )
 from lineament.records import Record
 
 DESCRIPTION_FILE = "siamese.json"
-ARCFACE_PX, SIAMESE_PX = 112, 128
+SIAMESE_PX = 128
 SIAMESE_EMBEDDING_SIZE = 128
-CROP_TO_ARCFACE = fit_similarity(  # by the eyes' centres and the mouth's corners
-    np.array([[48.55, 47.4], [100.45, 47.4], [51.9, 103.5], [97.1, 103.5]]),
-    np.array([[38.2946, 51.6963], [73.5318, 51.5014], [41.5493, 92.3655], [70.7299, 92.2041]]),
-)
 
 
 @dataclass(frozen=True)
@@ -51,7 +45,7 @@ class Backbone(nn.Module):
         super().__init__()
         architecture = RECOGNISERS[name].architecture
         self.name, self.by_cosine = name, architecture is None
-        self.size_px = SIAMESE_PX if architecture else ARCFACE_PX
+        self.size_px = SIAMESE_PX if architecture else CROP_PX
         self.mean, self.spread = torch.tensor(0.5), torch.tensor(0.5)
         if architecture is None:
             self.net: nn.Module = IResNet()
@@ -69,18 +63,13 @@ class Backbone(nn.Module):
             self.net, self.head = network, nn.Linear(network.head_hidden_size, SIAMESE_EMBEDDING_SIZE)
 
     def forward(self, crops: Rgb) -> Tensor:
+        crops = np.stack([cv2.resize(crop, (self.size_px, self.size_px)) for crop in crops])
         images = ((torch.from_numpy(crops) / 255 - self.mean) / self.spread).permute(0, 3, 1, 2)
         embeddings = self.head(self.net(images)).float()
         return functional.normalize(embeddings) if self.by_cosine else embeddings
 
-    def crops(self, faces: Sequence[Framed]) -> Rgb:
-        return np.stack([face.crop(self.size_px, CROP_TO_ARCFACE * self.size_px / ARCFACE_PX) for face in faces])
-
-    def embed(self, faces: Sequence[Framed]) -> Floats:
-        return self.embed_crops(self.crops(faces))
-
     @torch.no_grad()
-    def embed_crops(self, crops: Rgb) -> Floats:
+    def embed(self, crops: Rgb) -> Floats:
         return np.asarray(self.eval()(crops).numpy())
 
 
@@ -128,14 +117,14 @@ def published_recogniser(name: str, folder: Path | None, progress: Progress) -> 
         published_backbone(name, path).embed if RECOGNISERS[name].trains_as_siamese else OnnxNetwork(name, path).embed
     )
     label = f"{name}={folder}" if folder else name
-    hashes = hashes_with(path, SHIPPED / ALIGNER_FILE)
-    return Recogniser(label, hashes, read_aligner(), (embed,), POSES, Adapters(0.5), by_cosine=True)
+    hashes = hashes_with(path)
+    return Recogniser(label, hashes, (embed,), Adapters(0.5), by_cosine=True)
 
 
 def siamese_recogniser(name: str, backbones: Sequence[Backbone], hashes: dict[str, str]) -> Recogniser:
     """As in the paper: a network for each system, which compares the probe with a frontal view."""
     networks = tuple(backbone.embed for backbone in backbones)
-    return Recogniser(name, hashes, read_aligner(), networks, FRONTAL, Adapters(1.0), backbones[0].by_cosine)
+    return Recogniser(name, hashes, networks, Adapters(1.0), backbones[0].by_cosine, frontal_view_only=True)
 
 
 def read_siamese(folder: Path) -> Recogniser:
@@ -147,7 +136,7 @@ def read_siamese(folder: Path) -> Recogniser:
     backbones = [Backbone(name) for _ in paths]
     for backbone, path in zip(backbones, paths, strict=True):
         load_into(backbone, read_tensors(path), path)
-    return siamese_recogniser(str(folder), backbones, hashes_with(*paths, SHIPPED / ALIGNER_FILE))
+    return siamese_recogniser(str(folder), backbones, hashes_with(*paths))
 
 
 class OnnxNetwork:
@@ -155,13 +144,11 @@ class OnnxNetwork:
         self.centre, self.spread = (0.0, 1.0) if name == "sface" else (127.5, 127.5)
         try:
             self.session = open_session(path.read_bytes())
-            self.embed([Framed(np.zeros((ARCFACE_PX, ARCFACE_PX, 3), np.uint8), np.eye(2, 3))])
+            self.embed(np.zeros((1, CROP_PX, CROP_PX, 3), np.uint8))
         except Exception as error:  # its errors have no common root
             raise LineamentError(f"{path}: is not an ONNX network for 112 px faces.") from error
 
-    def embed(self, faces: Sequence[Framed]) -> Floats:
-        crops = np.stack([face.crop(ARCFACE_PX, CROP_TO_ARCFACE) for face in faces]).transpose(0, 3, 1, 2)
-        images = (crops.astype(np.float32) - self.centre) / self.spread
-        name = self.session.get_inputs()[0].name
-        embeddings = np.array([self.session.run(None, {name: image[None]})[0].ravel() for image in images])
+    def embed(self, crops: Rgb) -> Floats:
+        images = (np.ascontiguousarray(crops.transpose(0, 3, 1, 2), np.float32) - self.centre) / self.spread
+        embeddings = np.array([self.session(image[None]).ravel() for image in images])
         return np.asarray(embeddings / (np.linalg.norm(embeddings, axis=1, keepdims=True) + 1e-12))

@@ -1,110 +1,78 @@
-"""The built-in recogniser: dlib's network as published, which is best on good images, beside a copy tuned for CCTV."""
+"""Loads the two built-in recognisers. They differ only in their network and the cohort that it sees."""
 
-from collections.abc import Sequence
-from copy import deepcopy
-from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from lineament.arrays import Floats, Rgb
+from lineament.models.runtime import open_session
 from lineament.models.store import model_file
-from lineament.recognition.alignment import CROP_EYE_DISTANCE_PX, Framed
-from lineament.recognition.recogniser import POSES, Adapters, Recogniser
-from lineament.recognition.resnet import ResNet, as_input, as_levelled_input, read_dlib
-from lineament.recognition.result import SYSTEMS
-from lineament.recognition.runtime import Compiled, compiled
-from lineament.recognition.weights import ALIGNER_FILE, hashes_with, load_into, read_aligner, read_tensors
+from lineament.recognition.cohort import Cohort
+from lineament.recognition.exporting import as_onnx
+from lineament.recognition.networks import CLEAN_LENGTH, as_input, mobilefacenet, student
+from lineament.recognition.recogniser import Adapters, Network, Recogniser
+from lineament.recognition.recognisers import STANDARD, STANDARD_MODEL, require_standard
+from lineament.recognition.weights import hashes_with, load_into, read_tensors
 
-TRUNK_FILE, ADAPTERS_FILE = "trunk.safetensors", "adapters.safetensors"
-SIZES_PX = (10.0, 13.0, 17.0, 22.0, 30.0)
-STOCK_SHARES = (0.2, 0.3, 0.4, 0.5, 0.55)  # of the embedding, for a probe of each size
-BLURRED_SHARE = 0.4  # of the mugshot's embedding, the part that comes from a copy as blurred as the probe
-PROBE_BLUR_PX = 0.8  # a typical probe's, in its own pixels
-VIEW_SHARE = 0.3
+VIEW_SHARE = 0.6  # chosen on frmdb; from 0.4 to 0.7 the error is much the same
 
 
-@dataclass(frozen=True, eq=False)
-class Trunk:
-    stock: Compiled
-    tuned: Compiled
-    centre: Floats
-    whitening: Floats
-    gain: float  # brings the tuned network's spread to the stock one's
-
-    def embed(self, faces: Sequence[Framed]) -> Floats:
-        """By the tuned network alone."""
-        return self._by_tuned(np.stack([face.crop() for face in faces]))
-
-    def embed_mixed(self, crops: Rgb, stock_shares: Floats) -> Floats:
-        """By both networks, each averaging over the crop and its mirror image."""
-        both = np.concatenate([crops, crops[:, :, ::-1]])
-        stock, tuned = (self.stock(as_input(both)) - self.centre) @ self.whitening, self._by_tuned(both)
-        shares = stock_shares[:, None].astype(np.float32)
-        return np.asarray(sum(np.split(stock, 2)) * shares / 2 + sum(np.split(tuned, 2)) * (1 - shares) / 2)
-
-    def _by_tuned(self, crops: Rgb) -> Floats:
-        return (self.tuned(as_levelled_input(crops)) - self.centre) @ self.whitening * self.gain
+def network_file(folder: Path, system: str) -> Path:
+    return folder / f"{system}.safetensors"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class BuiltinRecogniser(Recogniser):
-    trunk: Trunk
-
-    def embed_probe(self, face: Framed, eye_distance_px: float) -> Floats:
-        share = np.take(STOCK_SHARES, self.nearest_sizes(np.array([eye_distance_px])))
-        return self.trunk.embed_mixed(face.crop()[None], share).repeat(len(SYSTEMS), 0)
-
-    def embed_mugshot(self, face: Framed) -> Floats:
-        crop, shares = face.crop(), np.array(STOCK_SHARES)
-        blurred = [cv2.GaussianBlur(crop, (0, 0), PROBE_BLUR_PX * CROP_EYE_DISTANCE_PX / size) for size in SIZES_PX]
-        sharp = self.trunk.embed_mixed(crop[None], shares)
-        embeddings = sharp + BLURRED_SHARE * (self.trunk.embed_mixed(np.stack(blurred), shares) - sharp)
-        return embeddings[:, None].repeat(len(SYSTEMS), 1)
+def cohort_file(folder: Path, system: str) -> Path:
+    return folder / f"{system}-cohort.safetensors"
 
 
-def builtin_recogniser(folder: Path, name: str = "") -> BuiltinRecogniser:
-    """Before its adapters and cohort are learned."""
-    trunk, hashes = read_trunk(folder / TRUNK_FILE), hashes_with(folder / ALIGNER_FILE, folder / TRUNK_FILE)
-    aligner, adapters = read_aligner(folder), Adapters(VIEW_SHARE)
-    return BuiltinRecogniser(name, hashes, aligner, (trunk.embed,), POSES, adapters, sizes_px=SIZES_PX, trunk=trunk)
-
-
-def read_builtin(folder: Path, name: str) -> BuiltinRecogniser:
-    bare = builtin_recogniser(folder, name)
-    learned = {key: tensor.double().numpy() for key, tensor in read_tensors(folder / ADAPTERS_FILE).items()}
-    adapters = Adapters(VIEW_SHARE, learned["matrices"], learned["offsets"])
-    return replace(
-        bare, hashes=bare.hashes | hashes_with(folder / ADAPTERS_FILE), adapters=adapters, cohort=learned["cohort"]
+def read_builtin(system: str, folder: Path, name: str) -> Recogniser:
+    network = read_network(system, folder)
+    cohort = Cohort(
+        **{key: values.float().numpy() for key, values in read_tensors(cohort_file(folder, system)).items()}
+    )
+    published = [model_file(STANDARD_MODEL)] if system == STANDARD else []
+    hashes = hashes_with(*published, network_file(folder, system), cohort_file(folder, system))
+    return Recogniser(
+        name, hashes, (network,), Adapters(VIEW_SHARE), by_cosine=True, cohort=cohort, length_is_information=True
     )
 
 
-def pack_trunk(stock: ResNet, tuned: ResNet, centre: Tensor, whitening: Tensor, gain: Tensor) -> dict[str, Tensor]:
-    """Only the learned change is kept, in eight bits with a step for each filter."""
-    packed = {"centre": centre, "whitening": whitening, "gain": gain}
-    for name, weights in stock.state_dict().items():
-        change = (tuned.state_dict()[name] - weights).reshape(len(weights), -1)
+def read_network(system: str, folder: Path) -> Network:
+    path = network_file(folder, system)
+    network, packed = untrained(system), read_tensors(path)
+    changed = {
+        name: weights + (packed[f"{name}.change"] * packed[f"{name}.step"]).view(weights.shape)
+        for name, weights in network.state_dict().items()
+        if f"{name}.change" in packed and packed[f"{name}.change"].numel() == weights.numel()
+    }
+    load_into(network, changed, path)
+    session = open_session(as_onnx(network))
+
+    def embed(crops: Rgb) -> Floats:
+        """One at a time, which keeps a crop's maps in the processor's cache."""
+        return np.concatenate([session(as_input(crop[None]).contiguous().numpy()) for crop in crops]) / CLEAN_LENGTH
+
+    return embed
+
+
+def untrained(system: str) -> nn.Sequential:
+    """What a system's file holds the change to: Espressif's weights, or zeros."""
+    if system == STANDARD:
+        require_standard()
+        return mobilefacenet(model_file(STANDARD_MODEL).read_bytes())
+    network = student().requires_grad_(False)
+    for weights in network.parameters():
+        weights.zero_()
+    return network
+
+
+def packed_change(system: str, trained: nn.Sequential) -> dict[str, Tensor]:
+    """In eight bits, with a step for each filter."""
+    packed: dict[str, Tensor] = {}
+    for name, weights in untrained(system).state_dict().items():
+        change = (trained.state_dict()[name] - weights).reshape(len(weights), -1)
         step = change.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
         packed |= {f"{name}.change": (change / step).round().to(torch.int8), f"{name}.step": step}
     return packed
-
-
-def read_trunk(path: Path) -> Trunk:
-    packed, stock = read_tensors(path), read_dlib(model_file("recogniser"))
-    tuned = deepcopy(stock)
-    changed = {
-        name: weights + (packed[f"{name}.change"] * packed[f"{name}.step"]).view(weights.shape)
-        for name, weights in stock.state_dict().items()
-        if f"{name}.change" in packed
-    }
-    load_into(tuned, changed, path)
-    return Trunk(
-        compiled(stock),
-        compiled(tuned),
-        packed["centre"].numpy(),
-        packed["whitening"].numpy(),
-        float(packed["gain"]),
-    )

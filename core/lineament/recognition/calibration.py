@@ -2,7 +2,8 @@
 
 import hashlib
 import math
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -12,24 +13,32 @@ import numpy as np
 from lineament.arrays import Bools, Floats
 from lineament.errors import LineamentError
 from lineament.recognition.fusion import LEARNED_RULES, Fusion
-from lineament.recognition.measures import NEUTRAL_SCORE, Measures, Pairs
-from lineament.recognition.result import DECIMALS, INDICATIVE, SYSTEMS, Condition
+from lineament.recognition.measures import Pairs
+from lineament.recognition.recognisers import BUILTIN, resolved
+from lineament.recognition.result import DECIMALS, INDICATIVE, SCORING_VERSION, SYSTEMS, Condition
 from lineament.records import Record, read_json
 from lineament.validation.summary import ValidationSummary, builtin_file, builtin_validation
-from lineament.video.tracks import Scope
 
-FORMAT = 1
+FORMAT = 2
 MOST_LOG10_LR = 20  # far more than the pairs of everyone alive could support
 MEASURE_TITLES = {
     "eye_distance_px": ("eye distance", "px"),
-    "blur": ("blur", ""),
+    "information": ("information", ""),
     "turn_deg": ("turn to the side", "°"),
     "pitch_deg": ("tilt downward", "°"),
-    "brightness": ("brightness", ""),
-    "clipped_fraction": ("share that is pure black or white", ""),
     "frames": ("length", " frames"),
+    "photographs": ("set", " photographs"),
 }
-TERMS = ("score", "size", "blur", "turn", "score*size", "score*blur", "score*turn")
+# Products of the factors in `terms_of`. Each holds the information, so that pictures that show nothing give an LR of 1.
+TERMS = (
+    "information",
+    "information*score",
+    "information*information",
+    "information*information*score",
+    "information*several_photographs",
+    "information*several_frames",
+)
+STRANGERS = "The reference's photographs may not all show one person: check {} against the main one."
 
 
 @dataclass(frozen=True)
@@ -65,15 +74,18 @@ class Calibration(Record):
     log10_lr_bounds: tuple[float, float]
     limits: tuple[Limit, ...]
     split: str | None = None
-    look_alike_weight: float = 0.0
     score_centre: float = 0.0  # taken from the fused score before it enters a term
     other_fusions: tuple[Fusion, ...] = ()  # the learned rules, fitted to the same data, for validations to try
     validation: ValidationSummary | None = None
+    most_information: float = 1.0  # better pictures count as the best that it was made on
+    further_datasets: tuple[str, ...] = ()  # the folders of others on which it was fitted too, to all their people
+    tested_on: str = ""  # for an indicative one that has met some real CCTV, how little
+    scoring_version: int = 1  # calibrations from before it was recorded had the first
     format: int = FORMAT
 
     def __post_init__(self) -> None:
         known = set(self.coefficients) <= set(TERMS) and all(limit.measure in MEASURE_TITLES for limit in self.limits)
-        if self.format > FORMAT or not known:
+        if self.format > FORMAT or self.scoring_version > SCORING_VERSION or not (known or self.is_superseded):
             raise LineamentError(f"The calibration '{self.name}' was made by a later version of Lineament.")
         weight_counts = {len(fusion.weights) for fusion in (self.fusion, *self.other_fusions)}
         low, high = self.log10_lr_bounds
@@ -82,17 +94,39 @@ class Calibration(Record):
 
     @property
     def caveat(self) -> str | None:
-        return INDICATIVE if self.simulated else None
+        if not self.simulated:
+            return None
+        return f"indicative: {self.tested_on}" if self.tested_on else INDICATIVE
 
     @property
-    def scope(self) -> Scope:
-        return _scope(self.limits)
+    def is_superseded(self) -> bool:
+        return self.scoring_version < SCORING_VERSION
+
+    @property
+    def most_frames(self) -> int:
+        return _most_frames(self.limits)
+
+    @property
+    def covers_several_photographs(self) -> bool:
+        return any(limit.measure == "photographs" for limit in self.limits)
 
     @property
     def sha256(self) -> str:
         return hashlib.sha256(replace(self, validation=None).to_json()).hexdigest()
 
+    def check_version(self) -> None:
+        if self.is_superseded:
+            whose = "0.2.0's system" if self.scoring_version == 1 else "an earlier version's scoring"
+            options = ["--split", self.split] if self.split else []
+            options += ["--name", self.name, "--simulated-cameras" if self.simulated else "--real-cameras"]
+            command = shlex.join(["lineament", "train", "calibration", self.dataset, *options, "--out", "NEW.json"])
+            raise LineamentError(
+                f"The calibration '{self.name}' belongs to {whose}, and does not fit today's scores. "
+                f"Remake it from the same data with: {command}"
+            )
+
     def check_weights(self, hashes: dict[str, str]) -> None:
+        self.check_version()
         if differing := sorted({name for name, _ in self.weights.items() ^ hashes.items()}):
             raise LineamentError(
                 f"The calibration '{self.name}' belongs to other weights ({', '.join(differing)}). Calibrate again."
@@ -104,30 +138,28 @@ class Calibration(Record):
         log_lrs = sum((weight * terms(name) for name, weight in self.coefficients.items()), np.float64(self.bias))
         return np.where(usable(pairs, self.limits), np.clip(log_lrs / np.log(10), *self.log10_lr_bounds), np.nan)
 
-    def why_withheld(self, pair: Pairs) -> str | None:
-        reasons = []
+    def why_withheld(self, pair: Pairs, stranger_names: Sequence[str] = ()) -> str | None:
+        reasons = [STRANGERS.format(", ".join(stranger_names))] if pair.references.strangers.item() else []
         if pair.copies.item():
             reasons.append(
                 "The probe appears to be the mugshot itself, or a copy or crop of it, so it is no new evidence."
             )
         if pair.references.moved_landmarks.item() or pair.probes.moved_landmarks.item():
             reasons.append("Landmarks were moved by hand, which the calibration does not cover.")
-        if pair.probes.frames.item() > self.scope.most_frames == 1:
+        if pair.probes.frames.item() > self.most_frames == 1:
             reasons.append("The probe has several frames, and the calibration was made on single pictures.")
-        if pair.references.poor_fit.item():
-            reasons.append("A reconstruction fits the mugshot poorly.")
-        reasons += [
-            f"{condition.title} is {condition.value_text}, outside the validated range ({condition.range_text})."
-            for condition in (limit.condition(pair) for limit in self.limits)
-            if not condition.met
-        ]
+        for limit in self.limits:
+            if not (met := limit.condition(pair)).met:
+                reasons.append(f"{met.title} is {met.value_text}, outside the validated range ({met.range_text}).")
+                if limit.measure == "information":
+                    reasons.append("It shows too little of a face, or is no human face.")
         return " ".join(reasons) or None
 
 
 def usable(pairs: Pairs, limits: tuple[Limit, ...]) -> Bools:
     references, probes = pairs.references, pairs.probes
-    fit = np.outer((references.moved_landmarks == 0) & (references.poor_fit == 0), probes.moved_landmarks == 0)
-    fit &= probes.frames <= _scope(limits).most_frames
+    fit = np.outer((references.moved_landmarks == 0) & (references.strangers == 0), probes.moved_landmarks == 0)
+    fit &= probes.frames <= _most_frames(limits)
     for limit in limits:
         values = limit.values(pairs)
         fit &= (values >= (-np.inf if limit.low is None else limit.low)) & (
@@ -136,27 +168,26 @@ def usable(pairs: Pairs, limits: tuple[Limit, ...]) -> Bools:
     return np.asarray(fit & ~pairs.copies)
 
 
-def _scope(limits: tuple[Limit, ...]) -> Scope:
-    most = {limit.measure: limit.high for limit in limits if limit.of_probe and limit.high}
-    return Scope(int(most.get("frames", 1)), most.get("eye_distance_px", np.inf))
+def _most_frames(limits: tuple[Limit, ...]) -> int:
+    return next((int(limit.high) for limit in limits if limit.measure == "frames" and limit.high), 1)
+
+
+def pair_information(pairs: Pairs) -> Floats:
+    """References x probes: what one picture lacks cannot be compared, whatever the other shows."""
+    return np.outer(pairs.references.information, pairs.probes.information)
 
 
 def terms_of(calibration: Calibration, pairs: Pairs) -> Callable[[str], Floats]:
-    """Gives any of TERMS for every pair. A score counts for less where the mugshot's look-alikes score well too."""
-    fusion, discounts = calibration.fusion, calibration.look_alike_weight * (pairs.look_alike_scores - NEUTRAL_SCORE)
-    rows = zip(pairs.scores, discounts, strict=True)
-    fused = np.array([fusion.linear(fusion.fuse((scores - discount[:, None]).clip(0, 1))) for scores, discount in rows])
-    factors = {"score": fused - calibration.score_centre, **quality_of(pairs.probes)}
-    return lambda term: np.broadcast_to(math.prod(factors[name] for name in term.split("*")), fused.shape)
-
-
-def quality_of(probes: Measures) -> dict[str, Floats]:
-    """Each is near zero for a middling probe."""
-    return {
-        "size": 1 - 17 / probes.eye_distance_px,
-        "blur": probes.blur - 0.67,
-        "turn": (probes.turn_deg / 40) ** 2 - 0.3,
+    """Gives any of TERMS for every pair."""
+    fusion = calibration.fusion
+    fused = np.array([fusion.linear(fusion.fuse(scores)) for scores in pairs.scores])
+    factors = {
+        "score": fused - calibration.score_centre,
+        "information": np.minimum(pair_information(pairs), calibration.most_information),
+        "several_photographs": (pairs.references.photographs > 1)[:, None],
+        "several_frames": pairs.probes.frames > 1,
     }
+    return lambda term: np.broadcast_to(math.prod(factors[name] for name in term.split("*")), fused.shape)
 
 
 def read_calibration(path: Path) -> Calibration:
@@ -171,8 +202,13 @@ def read_calibration(path: Path) -> Calibration:
     return calibration
 
 
+def builtin_calibration(for_clips: bool = False, system: str = BUILTIN) -> Calibration:
+    """A built-in system has one. It comes with the validation on single pictures, or on several frames of a clip."""
+    return _read_builtin(resolved(system), for_clips)
+
+
 @cache
-def builtin_calibration(for_clips: bool = False) -> Calibration:
-    """There is one for single pictures, and one for several frames of a recording."""
-    file = builtin_file("calibration", for_clips)
-    return replace(Calibration.from_json(file.read_bytes(), file.name), validation=builtin_validation(for_clips))
+def _read_builtin(system: str, for_clips: bool) -> Calibration:
+    file = builtin_file(system, "calibration")
+    calibration = Calibration.from_json(file.read_bytes(), file.name)
+    return replace(calibration, validation=builtin_validation(for_clips, system))

@@ -58,12 +58,19 @@ def fit_fusion(rule: str, scores: Floats, mated: Bools) -> Fusion:
     return Fusion(rule)
 
 
-def fit_log_odds(features: Floats, mated: Bools) -> tuple[tuple[float, ...], float]:
-    """Logistic regression under even prior odds, so that the weights and bias give a natural-log LR."""
+def fit_log_odds(
+    features: Floats, mated: Bools, pair_weights: Floats | None = None, with_bias: bool = True
+) -> tuple[tuple[float, ...], float]:
+    """Logistic regression under even prior odds, so that the weights and bias give a natural-log LR.
+
+    `pair_weights` must give each kind of pair the same total.
+    """
     from sklearn.linear_model import LogisticRegression
 
-    centre, spread = features.mean(0), features.std(0) + 1e-9
-    pair_weights = mated.sum() / np.where(mated, mated.sum(), (~mated).sum())
-    model = LogisticRegression(C=3, solver="newton-cholesky").fit((features - centre) / spread, mated, pair_weights)
-    weights = model.coef_[0] / spread
+    centre = features.mean(0) if with_bias else np.zeros(features.shape[1])
+    spread = np.sqrt(((features - centre) ** 2).mean(0)) + 1e-9
+    if pair_weights is None:
+        pair_weights = mated.sum() / np.where(mated, mated.sum(), (~mated).sum())
+    model = LogisticRegression(C=3, solver="newton-cholesky", fit_intercept=with_bias)
+    weights = model.fit((features - centre) / spread, mated, pair_weights).coef_[0] / spread
     return tuple(weights.tolist()), float(model.intercept_[0] - weights @ centre)

@@ -5,22 +5,20 @@ from typing import Any, NamedTuple
 
 from lineament.arrays import Bools, Floats
 
-NEUTRAL_SCORE = 0.5  # the look-alikes' score for a recogniser that has no cohort
-
 
 class Measures(NamedTuple):
     """Each is a number for one image, or an array for many."""
 
     eye_distance_px: Any  # as if frontal
-    blur: Any
-    brightness: Any
-    clipped_fraction: Any
-    turn_deg: Any  # to either side: the larger of the landmarker's and the aligner's opinions
-    yaw_deg: Any  # the aligner's
+    turn_deg: Any  # to either side; these two are the face's pose, as it is shown
     pitch_deg: Any
+    aligned_turn_deg: Any  # the aligner's, which is surer of steep angles, for the choice of photograph and view
+    aligned_pitch_deg: Any
     moved_landmarks: Any
-    poor_fit: Any
+    information: Any = 0.0  # how much of the face the picture shows: near 0 for none, and about 1 for all
+    strangers: Any = 0  # among a reference's photographs, those that seem to show someone else
     frames: Any = 1  # in a probe of several, the other measures are their mean
+    photographs: Any = 1  # in a reference of several, the other measures are the first one's
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +26,7 @@ class Pairs:
     """Every reference against every probe. NaN stands where an image had no face."""
 
     scores: Floats  # references x probes x systems
-    look_alike_scores: Floats  # the probe's, against invented people who resemble the reference
     copies: Bools  # whether the probe is the reference picture itself
-    resemblance: Floats  # references x references: the baseline score between mugshots
+    resemblance: Floats  # references x references: how alike the mugshots are
     references: Measures
     probes: Measures

@@ -1,17 +1,21 @@
-"""The recognisers on offer, and how one is named: "builtin", "sface", "adaface=FOLDER", or a trained one's folder."""
+"""The recognisers on offer, and how one is named: "basic", "sface", "adaface=FOLDER", or a trained one's folder."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lineament.errors import LineamentError
+from lineament.models.store import ensure_models, is_installed
 from lineament.progress import SILENT, Progress
 
 if TYPE_CHECKING:
     from lineament.recognition.recogniser import Recogniser
 
-BUILTIN = "builtin"
+BUILTIN = "builtin"  # the better of these two that is installed
+STANDARD, BASIC = BUILTIN_SYSTEMS = "standard", "basic"
+STANDARD_MODEL = "recogniser"  # its published weights, in the model store
+HOW_TO_GET_STANDARD = "Run 'lineament models fetch', or 'lineament models import FOLDER' with Espressif's file."
 IMAGENET = "Apache-2.0 code; ImageNet weights"
 
 
@@ -34,22 +38,24 @@ class Source:
 
 
 RECOGNISERS = {
-    BUILTIN: Source("Built-in (dlib's ResNet, tuned for CCTV)", "CC0, with Apache-2.0 changes"),
+    BUILTIN: Source("The best built-in one that is installed", "MIT or Apache-2.0"),
+    STANDARD: Source("Espressif's MobileFaceNet, tuned for CCTV by Lineament", "MIT, with Apache-2.0 changes"),
+    BASIC: Source("Lineament's own network, taught by Espressif's MobileFaceNet", "Apache-2.0"),
     "adaface": Source(
-        "AdaFace IR-101",
+        "AdaFace IR-101, by Kim, Jain and Liu",
         "research only",
         "minchul/cvlface_adaface_ir101_webface12m",
         sha256="2ea535a43877bd3de8091903935c783ce335be66a9f8917fae9a7a18ae4bbf56",
     ),
     "auraface": Source(
-        "AuraFace",
+        "AuraFace, by fal",
         "Apache-2.0",
         "fal/AuraFace-v1",
         "glintr100.onnx",
         "a7933ea5330113b01c9b60351d8f4c33003f145d8470ac5f0e52ee2effe25c60",
     ),
     "sface": Source(
-        "SFace",
+        "SFace, from OpenCV",
         "Apache-2.0",
         "opencv/face_recognition_sface",
         "face_recognition_sface_2021dec.onnx",
@@ -76,28 +82,58 @@ def split_name(recogniser: str) -> tuple[str | None, Path | None]:
     return None, Path(recogniser).resolve()
 
 
-def load_recogniser(recogniser: str | Path = BUILTIN, progress: Progress = SILENT) -> "Recogniser":
-    from lineament.models.store import ensure_models
-    from lineament.recognition import backbones
+def best_builtin() -> str:
+    return STANDARD if is_installed(STANDARD_MODEL) else BASIC
 
-    name, folder = split_name(str(recogniser))
+
+def require_standard() -> None:
+    """It is never fetched unasked, since the basic system can do the job."""
+    if not is_installed(STANDARD_MODEL):
+        raise LineamentError(f"The standard system is not installed on this computer. {HOW_TO_GET_STANDARD}")
+
+
+def resolved(recogniser: str) -> str:
+    """A result names the system that made it, never `builtin`."""
+    return best_builtin() if recogniser == BUILTIN else recogniser
+
+
+def system_notice() -> str:
+    if best_builtin() == STANDARD:
+        return "The standard recognition system is in use."
+    return f"The basic recognition system is in use. The standard one errs less. {HOW_TO_GET_STANDARD}"
+
+
+def title_of(recogniser: str) -> str:
+    """For the name in a result. Only versions up to 0.2.0 wrote `builtin` there."""
+    if recogniser == BUILTIN:
+        return "The system of Lineament 0.2.0: dlib's ResNet, by Davis King, tuned for CCTV by Lineament"
+    source = RECOGNISERS.get(recogniser.partition("=")[0])
+    return source.title if source else "A network that the laboratory trained"
+
+
+def load_recogniser(recogniser: str | Path = BUILTIN, progress: Progress = SILENT) -> "Recogniser":
+    name, folder = split_name(resolved(str(recogniser)))
+    if name == STANDARD:
+        require_standard()
     ensure_models(progress)
     progress.report(1, "Loading the recogniser")
-    if name == BUILTIN:
-        return _builtin()
-    if name is not None:
-        return backbones.published_recogniser(name, folder, progress)
-    assert folder is not None
-    if (folder / backbones.DESCRIPTION_FILE).is_file():
-        return backbones.read_siamese(folder)
+    if name in BUILTIN_SYSTEMS and folder is None:
+        return _shipped(name)
+    from lineament.recognition import backbones
     from lineament.recognition.builtin import read_builtin
 
-    return read_builtin(folder, str(folder))
+    if name is not None and name not in BUILTIN_SYSTEMS:
+        return backbones.published_recogniser(name, folder, progress)
+    assert folder is not None
+    if name is None and (folder / backbones.DESCRIPTION_FILE).is_file():
+        return backbones.read_siamese(folder)
+    system = name or best_builtin()
+    return read_builtin(system, folder, f"{system}={folder}")
 
 
-@lru_cache(1)
-def _builtin() -> "Recogniser":
+@cache
+def _shipped(system: str) -> "Recogniser":
     from lineament.recognition.builtin import read_builtin
     from lineament.recognition.weights import SHIPPED
 
-    return read_builtin(SHIPPED, BUILTIN)
+    return read_builtin(system, SHIPPED, system)

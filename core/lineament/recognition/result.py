@@ -5,13 +5,19 @@ from dataclasses import dataclass
 from lineament.reconstruction.result import METHODS, TITLES
 from lineament.records import Record
 
+# Raise it with any change to the code that moves a score: a calibration holds only for the version that made it.
+SCORING_VERSION = 2
 SYSTEMS = ("baseline", *METHODS)
 SCORE_NAMES = (*SYSTEMS, "fused")
 SCORE_TITLES = {"baseline": "2D baseline", **TITLES, "fused": "Fused", "capture": "Fused depth capture"}
 INDICATIVE = "indicative: not validated on real CCTV"
+FIRST_SCORING_FAULTS = (
+    "It was made by Lineament 0.2.0 or earlier, whose scores are near chance on real CCTV, and whose ratios overstate "
+    "the evidence against people who are not white and people who wear spectacles, a beard or a mask."
+)
 SAME_PERSON = "the probe shows the person in the mugshot"
 LOOK_ALIKE = "the probe shows someone else who looks like the person in the mugshot"
-DECIMALS = {"px": 1, "°": 0, "": 2, " frames": 0}  # by unit
+DECIMALS = {"px": 1, "°": 0, "": 2, " frames": 0, " photographs": 0}  # by unit
 VERBAL_SCALE = (  # each row holds up to this LR
     (2.0, "no support"),
     (10.0, "weak support"),
@@ -61,7 +67,7 @@ class ComparisonResult(Record):
     withheld: str | None  # why there is no LR, in whole sentences
     log10_lr_bounds: tuple[float, float] | None  # the least and most that the calibration data supports (ELUB)
     conditions: tuple[Condition, ...]
-    caveat: str | None  # INDICATIVE for a calibration on simulated cameras: show it wherever the LR appears
+    caveat: str | None  # what an indicative ratio was not validated on: show it wherever the LR appears
     verbal_strength: str | None  # a sentence; only with a calibration on real data
     recogniser: str
     fusion: str
@@ -70,6 +76,15 @@ class ComparisonResult(Record):
     propositions: tuple[str, str] = (SAME_PERSON, LOOK_ALIKE)
     frames: tuple[int, ...] = ()  # of a recording, the numbers of those that were scored, the best first
     notes: tuple[str, ...] = ()  # on the recording and how it was read, in whole sentences
+    error_rate: str | None = None  # a sentence: how often a ratio like this one misled, on pictures like these
+    scoring_version: int = 1  # results from before it was recorded had the first
+
+    @property
+    def superseded(self) -> str | None:
+        """Why it must not be relied on, if a later version scores differently."""
+        if self.scoring_version >= SCORING_VERSION:
+            return None
+        return FIRST_SCORING_FAULTS if self.scoring_version == 1 else "It was made by an earlier version's scoring."
 
     @property
     def indicative(self) -> bool:
@@ -80,7 +95,8 @@ class ComparisonResult(Record):
         """The LR as it is shown, with its caveat."""
         if self.log10_lr is None:
             return "not given"
-        return format_lr(self.log10_lr) + (f" ({self.caveat})" if self.caveat else "")
+        caveat = "superseded" if self.superseded else self.caveat
+        return format_lr(self.log10_lr) + (f" ({caveat})" if caveat else "")
 
 
 def format_lr(log10_lr: float) -> str:

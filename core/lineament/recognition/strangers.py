@@ -1,32 +1,26 @@
 """Notices a photograph of someone else among a reference's photographs."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from lineament.face.face import Portrait
-from lineament.recognition.features import describe_probe
+from lineament.arrays import Bools
+from lineament.recognition.cohort import unit
+from lineament.recognition.crops import Crops
 from lineament.recognition.measures import Measures
-from lineament.recognition.recognisers import load_recogniser
+from lineament.recognition.recognisers import BASIC, load_recogniser
 
-# Among the train people of London and LFW, about 1% of one person's photographs lie further apart than this, and
-# 95% or more of different people's. Profiles and small faces cannot be told either way.
-MOST_DISTANCE = 1.05
-MOST_TURN_DEG, LEAST_EYE_DISTANCE_PX = 52.0, 25.0
+# The least cosine between one person's photographs, by the larger of their turns.
+LEAST_COSINE = {30.0: 0.3, 70.0: 0.15}
+LEAST_INFORMATION = 0.5  # a poorer photograph cannot be told either way
 
 
-def strangers_among(portraits: Sequence[Portrait]) -> tuple[str, ...]:
-    """The names of those unlike the first, by the built-in recogniser."""
-    if len(portraits) < 2:
-        return ()
-    main, *others = (describe_probe(load_recogniser(), portrait) for portrait in portraits)
-    return tuple(
-        portrait.photograph.name
-        for portrait, other in zip(portraits[1:], others, strict=True)
-        if all(_is_clear(Measures(*each.measures)) for each in (main, other))
-        and np.linalg.norm(other.embeddings[0] - main.embeddings[0]) > MOST_DISTANCE
+def strangers_among(crops: Crops) -> Bools:
+    """Which are unlike the first. The basic system decides, so that the answer is the same on every computer."""
+    if len(crops.pictures) < 2:
+        return np.zeros(len(crops.pictures), bool)
+    embeddings, turns_deg = (
+        load_recogniser(BASIC).embed(crops.pictures)[:, 0],
+        Measures(*crops.measures.T).aligned_turn_deg,
     )
-
-
-def _is_clear(measures: Measures) -> bool:
-    return bool(measures.turn_deg <= MOST_TURN_DEG and measures.eye_distance_px >= LEAST_EYE_DISTANCE_PX)
+    least = np.interp(np.maximum(turns_deg, turns_deg[0]), list(LEAST_COSINE), list(LEAST_COSINE.values()))
+    clear = np.linalg.norm(embeddings, axis=1) >= LEAST_INFORMATION
+    return np.asarray(clear & clear[0] & (unit(embeddings) @ unit(embeddings[0]) < least))

@@ -1,7 +1,6 @@
 """Weight files: read as plain tensors, and identified by their hashes."""
 
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from safetensors import SafetensorError
@@ -11,11 +10,9 @@ from torch import Tensor, nn
 from lineament.errors import LineamentError
 from lineament.files import file_sha256, write_whole
 from lineament.models.store import model_hashes
-from lineament.recognition.aligner import Aligner
+from lineament_resources import RESOURCES
 
-RESOURCES = Path(str(files("lineament_resources")))
 SHIPPED = RESOURCES / "recognition"
-ALIGNER_FILE = "aligner.safetensors"
 
 
 def read_tensors(path: Path) -> dict[str, Tensor]:
@@ -36,18 +33,12 @@ def load_into(network: nn.Module, tensors: dict[str, Tensor], path: Path) -> Non
         raise LineamentError(f"{path}: holds the weights of some other network.") from error
 
 
-def read_aligner(folder: Path = SHIPPED) -> Aligner:
-    aligner = Aligner()
-    load_into(aligner, read_tensors(folder / ALIGNER_FILE), folder / ALIGNER_FILE)
-    return aligner.eval()
-
-
 def hashes_with(*paths: Path) -> dict[str, str]:
-    """These files, and the others that a score depends on: the face finder's and the reconstructions'."""
-    return _common_hashes() | {path.name: file_sha256(path) for path in paths}
+    return common_hashes() | {path.name: file_sha256(path) for path in paths}
 
 
 @cache
-def _common_hashes() -> dict[str, str]:
-    learned = [path for pattern in ("*.npz", "*.safetensors") for path in sorted(RESOURCES.glob(pattern))]
+def common_hashes() -> dict[str, str]:
+    """Of the files that every recogniser's scores depend on: the face finder's and the reconstructions'."""
+    learned = [path for pattern in ("*.npz", "*.safetensors", "*.onnx") for path in sorted(RESOURCES.glob(pattern))]
     return model_hashes() | {path.name: file_sha256(path) for path in learned}

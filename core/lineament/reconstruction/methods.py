@@ -14,10 +14,9 @@ from lineament.progress import SILENT, Progress
 from lineament.reconstruction.displacement import with_displacement
 from lineament.reconstruction.fitting.fit import Sitting
 from lineament.reconstruction.landmark import fit_shape_to_landmarks
-from lineament.reconstruction.result import METHODS, TITLES, Reconstruction
+from lineament.reconstruction.result import METHODS, MOST_PHOTOGRAPHS, TITLES, Reconstruction
 from lineament.reconstruction.shape import Shape, finish
 
-MOST_PHOTOGRAPHS = 12
 STARTS_FROM = {"photometric": ("landmark",), "hierarchical": ("landmark", "photometric")}
 
 ImagePath = str | PathLike[str]

@@ -94,7 +94,7 @@ def _on_person(texel_px: Floats, camera: Camera, silhouette: Silhouette, portrai
     if abs(portrait.face.pose.yaw_deg) < 45:
         middle = 0.88 * landmarks + 0.12 * landmarks.mean(axis=0)
         cv2.fillConvexPoly(person, cv2.convexHull(middle.astype(np.int32)), (1,))
-    margin = cv2.distanceTransform(person * silhouette.in_frame(grid_px), cv2.DIST_L2, 3)
+    margin = cv2.distanceTransform(person * silhouette.in_frame(grid_px), cv2.DIST_L2, 3).clip(max=size)
     return ramp(sample(margin, cv2.transform(texel_px, to_grid)) * (FIELD_MM / size), 1.8, 4.5)
 
 

@@ -12,6 +12,7 @@ TITLES = {
     "regressor": "Regressor (after 3DDFA_V2)",
     "hierarchical": "Hierarchical fit (after HRN)",
 }
+MOST_PHOTOGRAPHS = 12  # of one person
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,13 +33,12 @@ class Dossier:
         self.signature_places: dict[str, Place] = {}  # filled in as the pages are set
         self.details, self.comparisons, self.findings = case.details, case.comparisons(), case.all_findings()
         self.opinions = [found for found in self.findings if found.role == "examiner" and found.conclusion]
-        self.benchmarks = _benchmarks(case, self.comparisons)
+        self.standing = [made for made in self.comparisons if not made.result.superseded]
+        self.superseded = [made for made in self.comparisons if made.result.superseded]
+        self.benchmarks = _benchmarks(case, self.standing)
         labels = (exhibit.label for exhibit in case.exhibits(with_withdrawn=True))
         self.captures = {label: capture for label in labels if (capture := case.capture_of(label))}
         self.face_crop = lru_cache(4)(self._face_crop)
-
-    def benchmark_of(self, comparison: Comparison) -> Benchmark | None:
-        return next((benchmark for benchmark in self.benchmarks if comparison in benchmark.comparisons), None)
 
     def _face_crop(self, face_entry: int) -> Image.Image:
         portrait = self.case.portrait_at(face_entry)

@@ -141,6 +141,8 @@ class Plot(Flowable):
 
     def _draw_marks(self) -> None:
         """A mark beyond the axes is hollow. A label that would overprint a mark or another label is left out."""
+        if not self.marks:
+            return
         for _, x, y in self.marks:
             _dot(self.canv, *self._at(x, y), filled=self.x.holds(x) and self.y.holds(y))
         first, taken = self.curves[0], [self._at(x, y) for _, x, y in self.marks]

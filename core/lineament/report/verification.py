@@ -158,6 +158,9 @@ def _recomputed(path: Path, progress: Progress) -> Iterator[Check]:
     from lineament.case.recomputing import recompute_case
 
     with Case.open(path, read_only=True) as case:
+        for comparison in case.comparisons():
+            if reason := comparison.result.superseded:
+                yield Check(f"{comparison.label}: superseded, and not computed again", None, reason)
         for repeat in recompute_case(case, progress):
             label = repeat.original.label
             detail = repeat.description if case.scores_seen(label) else UNSEEN

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from lineament.case.contents import Comparison
+from lineament.face.face import Face
 from lineament.recognition.result import ComparisonResult, format_lr
 
 NO_OPINION = "Automatic result: no examiner's opinion"
@@ -29,7 +30,14 @@ def meaning_of(result: ComparisonResult) -> str:
 def short_lr(result: ComparisonResult) -> str:
     if result.log10_lr is None:
         return "not given"
+    if result.superseded:
+        return f"{format_lr(result.log10_lr)} (superseded)"
     return format_lr(result.log10_lr) + " (indicative)" * result.indicative
+
+
+def eye_distance(face: Face) -> str:
+    """As if the face were turned to the camera. Every page gives this one value."""
+    return f"{face.quality.frontal_eye_distance_px:.1f} px"
 
 
 def pair_of(comparison: Comparison) -> str:

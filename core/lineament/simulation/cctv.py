@@ -1,11 +1,12 @@
 """A simulated surveillance camera: light, optics, sensor, processing and compression, in that order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from lineament.arrays import Floats, Rgb
+from lineament.simulation.codec import through_h264
 
 SODIUM_RGB = np.array([1.0, 0.66, 0.2])
 LUMINANCE = (0.299, 0.587, 0.114)
@@ -28,6 +29,9 @@ class CctvCamera:
     noise: float = 3.0  # grey levels
     sharpening: float = 0.0
     jpeg_quality: int = 65
+    glare: float = 0.0  # share of the light that spills from bright parts over their surroundings
+    black_level: float = 0.0  # shadows darker than this are lost
+    h264_crf: int | None = None  # coded as a frame of H.264 at this rate factor, in JPEG's place
 
 
 def random_camera(rng: np.random.Generator) -> CctvCamera:
@@ -60,6 +64,19 @@ def random_camera(rng: np.random.Generator) -> CctvCamera:
     )
 
 
+def harsh_camera(eye_distance_px: float, rng: np.random.Generator) -> CctvCamera:
+    """A random camera as real installations have it: a slow shutter, glare, lost shadows and a recorder's codec."""
+    camera = random_camera(rng)
+    if rng.random() < 0.35:  # a walking head moves by up to an eye distance while the shutter is open
+        camera = replace(camera, motion_px=eye_distance_px * rng.triangular(0.05, 0.15, 0.9))
+    if rng.random() < 0.3:
+        camera = replace(camera, glare=rng.uniform(0, 0.15), black_level=rng.uniform(0, 0.07))
+    if rng.random() < 0.25:  # a white balance that is set for the window, or skin that outshines the room
+        red, green, blue = camera.tint * np.exp(rng.normal([0.05, -0.1, 0.1], 0.08) * bool(camera.saturation))
+        camera = replace(camera, tint=(red, green, blue), exposure=camera.exposure * rng.uniform(1, 1.9))
+    return replace(camera, h264_crf=int(rng.integers(20, 36))) if rng.random() < 0.25 else camera
+
+
 def film(
     pixels: Rgb,
     eye_distance_px: float,
@@ -75,10 +92,14 @@ def film(
     image = _through_optics(_lit(image, wanted_eye_distance_px, camera, rng), camera, rng)
     grain = rng.standard_normal(image.shape, np.float32) * 0.8
     grain += rng.standard_normal((*image.shape[:2], 1), np.float32) * 0.6
+    if camera.black_level:
+        image = (image - camera.black_level) / (1 - camera.black_level)
     image = image * 255 + camera.noise * (grain if camera.saturation else grain[..., :1])
     if camera.sharpening:
         image += camera.sharpening * (image - cv2.GaussianBlur(image, (0, 0), 1.0))
     recorded = np.clip(image + 0.5, 0, 255).astype(np.uint8)
+    if camera.h264_crf is not None:
+        return through_h264(recorded, camera.h264_crf)
     _, jpeg = cv2.imencode(".jpg", recorded[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, camera.jpeg_quality])
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB))
 
@@ -98,10 +119,13 @@ def _lit(image: Floats, eye_distance_px: float, camera: CctvCamera, rng: np.rand
 
 def _through_optics(image: Floats, camera: CctvCamera, rng: np.random.Generator) -> Floats:
     blurred = cv2.GaussianBlur(image, (0, 0), camera.blur_px)
+    if camera.glare:
+        blurred += camera.glare * (cv2.blur(blurred, (len(blurred) // 4 + 1,) * 2) - blurred)
     if camera.motion_px:
-        direction = rng.normal(0, 0.7)
-        path = 3 + np.linspace(-0.5, 0.5, 9)[:, None] * camera.motion_px * [np.sin(direction), np.cos(direction)]
-        rows, columns = np.maximum(0, 1 - abs(path.T[..., None] - np.arange(7)))
+        direction, reach_px = rng.normal(0, 0.7), int(np.ceil(camera.motion_px / 2))
+        along_px = np.linspace(-0.5, 0.5, 4 * reach_px + 1)[:, None] * camera.motion_px
+        path = along_px * [np.sin(direction), np.cos(direction)]
+        rows, columns = np.maximum(0, 1 - abs(path.T[..., None] - np.arange(-reach_px, reach_px + 1)))
         blurred = cv2.filter2D(blurred, -1, rows.T @ columns / len(path))
     if camera.interlace_px:
         shift = np.array([[1, 0, camera.interlace_px], [0, 1, 0]])

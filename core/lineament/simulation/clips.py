@@ -11,11 +11,11 @@ import numpy as np
 
 from lineament.arrays import Rgb
 from lineament.simulation.cctv import CctvCamera, film
+from lineament.simulation.codec import X264
 
 CLIP_RATE_HZ = 10
 CLIP_FRAMES = 4, 16
 COMPRESSION_CRF = 18, 33  # x264's: from hardly visible to blocky
-X264 = {"preset": "veryfast", "threads": "1", "x264-params": "cpu-independent=1"}  # the same bytes every time
 MARGIN = 0.25  # of the picture, on each side, for the head to move in
 
 
@@ -25,9 +25,10 @@ def write_recording(path: Path, pictures: Iterable[Rgb], rate_hz: int, crf: int 
     with av.open(path, "w") as container:
         stream = container.add_stream("libx264", rate_hz, X264 | {"crf": str(crf)})
         assert isinstance(stream, av.VideoStream)
-        stream.height, stream.width = (length_px // 2 * 2 for length_px in first.shape[:2])
+        height, width = (length_px // 2 * 2 for length_px in first.shape[:2])
+        stream.codec_context.height, stream.codec_context.width = height, width
         for pixels in chain([first], pictures):
-            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels[: stream.height, : stream.width]))
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels[:height, :width]))
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return path

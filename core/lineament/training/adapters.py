@@ -1,42 +1,28 @@
-"""Learns each reconstruction method's adapter, and the cohort of invented people."""
+"""Learns each reconstruction method's adapter, for the paper's protocols."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.mixture import GaussianMixture
 
-from lineament.arrays import Floats
 from lineament.recognition.features import Features
 from lineament.recognition.measures import Measures
 from lineament.recognition.recogniser import Adapters, Recogniser
+from lineament.recognition.scoring import pose_cells_deg
+from lineament.recognition.templates import photographs_and_changes
 
-MATRIX_PRIOR = 100.0  # how firmly an adapter keeps to what it was, in pairs for each dimension of the embedding
+MATRIX_PRIOR = 100.0  # how firmly an adapter keeps to the plain share, in pairs for each dimension of the embedding
 OFFSET_PRIOR = 10.0  # in pairs
-COHORT_SIZE, PEOPLE_A_COMPONENT = 2500, 150
 
 
 def fit_adapters(recogniser: Recogniser, mated: Sequence[tuple[Features, Features]]) -> Adapters:
-    """Ridge regression of each probe's embedding on its own mugshot and on the view at its pose."""
-    measures = Measures(*np.array([probe.measures for _, probe in mated]).T)
-    sizes = recogniser.nearest_sizes(measures.eye_distance_px)
-    poses = recogniser.nearest_poses(measures.yaw_deg, measures.pitch_deg)
-    mugshots = np.stack([reference.embeddings[size] for (reference, _), size in zip(mated, sizes, strict=True)], 1)
-    changes = np.stack(
-        [reference.changes[:, pose] for (reference, _), pose in zip(mated, poses, strict=True)], 1
-    ).astype(float)
-    before = recogniser.adapters
-    errors = np.stack([probe.embeddings for _, probe in mated], 1) - before.apply(mugshots, changes)
+    """Ridge regression of each probe's embedding on its own reference's photographs and on the view at its pose."""
+    cells_deg = pose_cells_deg(Measures(*np.array([probe.measures[0] for _, probe in mated]).T))
+    parts = [photographs_and_changes(recogniser, [pair[0]], cell) for pair, cell in zip(mated, cells_deg, strict=True)]
+    photographs, changes = (np.concatenate(side, 1).astype(float) for side in zip(*parts, strict=True))
+    plain = Adapters(recogniser.adapters.view_share)
+    errors = np.stack([probe.embeddings[0] for _, probe in mated], 1) - plain.apply(photographs, changes)
     inputs = np.concatenate([changes, np.ones((*changes.shape[:2], 1))], -1)
-    firmness = np.r_[np.full(changes.shape[-1], MATRIX_PRIOR * (changes[1:] ** 2).sum(-1).mean()), OFFSET_PRIOR]
+    spread = (changes[1:] ** 2).sum(-1).mean() + 1e-9
+    firmness = np.r_[np.full(changes.shape[-1], MATRIX_PRIOR * spread), OFFSET_PRIOR]
     learned = np.linalg.solve(inputs.mT @ inputs + np.diag(firmness), inputs.mT @ errors)
-    if before.matrices is not None and before.offsets is not None:
-        learned += np.concatenate([before.matrices, before.offsets[:, None]], 1)
-    return Adapters(before.view_share, learned[:, :-1], learned[:, -1])
-
-
-def invent_cohort(embeddings: Floats) -> Floats:
-    """Draws from a mixture, so nobody's embedding is kept. Each part has its own spread, because the network packs
-    the groups that it saw little of more tightly."""
-    components = max(1, len(embeddings) // PEOPLE_A_COMPONENT)
-    mixture = GaussianMixture(components, random_state=0).fit(embeddings.astype(float))
-    return np.asarray(mixture.sample(COHORT_SIZE)[0])
+    return Adapters(plain.view_share, learned[:, :-1], learned[:, -1])

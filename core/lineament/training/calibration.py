@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -12,16 +11,15 @@ from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration
 from lineament.recognition.fusion import Fusion
 from lineament.recognition.recognisers import BUILTIN, load_recogniser
+from lineament.recognition.result import SCORING_VERSION
 from lineament.recognition.scoring import score_pairs
-from lineament.training.filming import filmed
-from lineament.training.likelihood import cross_validated, fit_calibration, limits_of
+from lineament.training.bands import quality_bands
+from lineament.training.likelihood import Trial, cross_validated, fit_calibration, limits_of
 from lineament.training.widening import widened
 from lineament.validation.datasets import Dataset, read_dataset
-from lineament.validation.passes import describe_dataset
-from lineament.validation.run import validate
+from lineament.validation.passes import Cache, describe_dataset
 from lineament.validation.sheet import fused_sheet, people_of
 from lineament.validation.summarise import summarise
-from lineament.validation.summary import builtin_file
 
 LEAST_PEOPLE = 20
 
@@ -51,50 +49,37 @@ def calibrate(
     system = load_recogniser(recogniser, progress.part(0, 0.02))
     if widen and work:
         known = widened(known, work / "widened", progress.part(0.02, 0.1))
-    described = describe_dataset(system, known, work and work / "cache", progress.part(0.1 if widen else 0.02, 0.9))
-    pairs, people = score_pairs(system, *described, progress.part(0.9, 0.92)), people_of(known)
-    scored = np.equal.outer(*people) & np.isfinite(pairs.scores[..., 0])
-    count = _check_people(known.path, len(set(people[0][scored.any(1)])))
+    cache = Cache(work / "cache") if work else None
+    described = describe_dataset(system, known, cache, progress.part(0.1 if widen else 0.02, 0.9))
+    trial = Trial(score_pairs(system, *described, progress.part(0.9, 0.92)), people_of(known), real_cameras)
+    scored = trial.mated & np.isfinite(trial.pairs.scores[..., 0])
     blank = Calibration(
-        name, known.name, not real_cameras, count, system.name, system.hashes, rule, {}, 0, (0, 0), limits_of(pairs)
+        name=name,
+        dataset=known.name,
+        simulated=not real_cameras,
+        people=_check_people(known.path, len(set(trial.people[0][scored.any(1)]))),
+        recogniser=system.name,
+        weights=system.hashes,
+        fusion=rule,
+        coefficients={},
+        bias=0.0,
+        log10_lr_bounds=(0.0, 0.0),
+        limits=limits_of([trial]),
+        split=split,
+        scoring_version=SCORING_VERSION,
     )
     progress.report(0.92, "Calibrating")
-    calibration = replace(fit_calibration(blank, pairs, people), split=split)
-    sheet = fused_sheet(known, pairs, calibration.fusion, cross_validated(blank, pairs, people))
-    summary = summarise(sheet, system.name, rule.rule, calibration, progress.part(0.95, 1))
-    calibration = replace(
-        calibration, validation=replace(summary, protocol="cross-validated", simulated=not real_cameras)
+    calibration, log10_lrs = fit_calibration(blank, [trial]), cross_validated(blank, [trial])
+    sheet = fused_sheet(known, trial.pairs, calibration.fusion, log10_lrs[0])
+    summary = replace(
+        summarise(sheet, system.name, rule.rule, calibration, progress.part(0.95, 1)),
+        protocol="cross-validated",
+        simulated=not real_cameras,
+        bands=quality_bands([trial], log10_lrs),
     )
+    calibration = replace(calibration, validation=summary)
     write_whole(out_file, calibration.to_json())
     return calibration
-
-
-def make_shipped_calibration(dataset: Path, out: Path, for_clips: bool = False, progress: Progress = SILENT) -> None:
-    """Writes a calibration from the calibration people, and its validation on the test people.
-
-    The one for several frames is made on clips that are simulated from the data set's best probes.
-    """
-    work, name = out / "work", "Built-in, for several frames" if for_clips else "Built-in"
-
-    def people(split: str, part: Progress) -> Dataset:
-        known = read_dataset(dataset, split)
-        return filmed(known, work / f"clips-{split}", part) if for_clips else known
-
-    with TemporaryDirectory() as scratch:
-        calibration = calibrate(
-            people("calibration", progress.part(0, 0.05)),
-            Path(scratch) / "calibration.json",
-            name=name,
-            real_cameras=False,
-            split="calibration",
-            widen=not for_clips,
-            work=work,
-            progress=progress.part(0.05, 0.55),
-        )
-    tested = people("test", progress.part(0.55, 0.6))
-    summary = validate(tested, work, split="test", calibration=calibration, progress=progress.part(0.6, 1))
-    write_whole(out / builtin_file("calibration", for_clips).name, replace(calibration, validation=None).to_json())
-    write_whole(out / builtin_file("validation", for_clips).name, summary.to_json())
 
 
 def _check_people(dataset: Path, count: int) -> int:

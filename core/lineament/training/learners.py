@@ -14,22 +14,20 @@ from lineament.face.face import Pose
 from lineament.files import write_whole
 from lineament.progress import Progress
 from lineament.recognition import backbones
-from lineament.recognition.aligner import align
 from lineament.recognition.backbones import Backbone
-from lineament.recognition.features import views_of
-from lineament.recognition.recogniser import POSES
+from lineament.recognition.crops import POSES, crops_of
+from lineament.recognition.measures import Measures
 from lineament.recognition.recognisers import RECOGNISERS, load_recogniser, split_name
 from lineament.recognition.result import SYSTEMS
 from lineament.recognition.scoring import score_pairs, similarity
-from lineament.recognition.weights import ALIGNER_FILE, SHIPPED, hashes_with, read_aligner, write_tensors
-from lineament.reconstruction.methods import reconstruct_each
+from lineament.recognition.weights import hashes_with, write_tensors
 from lineament.training.adapters import fit_adapters
 from lineament.training.gathering import read_people
 from lineament.training.siamese import Gallery, train_siamese
 from lineament.validation.datasets import Dataset, Sample, read_dataset
 from lineament.validation.division import divide
 from lineament.validation.options import TrainingOptions
-from lineament.validation.passes import describe_dataset, portrait_of
+from lineament.validation.passes import Cache, crops_in, describe_dataset
 
 Scorer = Callable[[Dataset], tuple[Floats, Floats]]  # references x probes x systems, and the probes' eye distances
 
@@ -60,7 +58,7 @@ def train_siamese_systems(
 
 class AdapterLearner:
     def __init__(self, recogniser: str, work: Path, progress: Progress) -> None:
-        self.recogniser, self.cache = load_recogniser(recogniser, progress), work / "cache"
+        self.recogniser, self.cache = load_recogniser(recogniser, progress), Cache(work / "cache")
 
     def learn(self, training: Dataset, validation: Dataset, progress: Progress) -> Scorer:
         references, probes = describe_dataset(self.recogniser, training, self.cache, progress)
@@ -86,9 +84,9 @@ class SiameseLearner:
     def __init__(
         self, name: str, folder: Path | None, options: TrainingOptions, work: Path, progress: Progress
     ) -> None:
-        self.options, self.work, self.aligner = options, work / "checkpoints", read_aligner()
+        self.options, self.work = options, work / "checkpoints"
         file = backbones.published_file(name, folder, progress)
-        self.start, self.hashes = backbones.published_backbone(name, file), hashes_with(file, SHIPPED / ALIGNER_FILE)
+        self.start, self.hashes = backbones.published_backbone(name, file), hashes_with(file)
         self.work.mkdir(0o700, parents=True, exist_ok=True)
         self.probe, self.reference = cache(self._probe), cache(self._reference)
         if options.pretrain:
@@ -153,7 +151,7 @@ class SiameseLearner:
     def _pretrain(self, folder: Path, progress: Progress) -> Backbone:
         """Each person's first photograph is the reference, and the rest are probes. A tenth of them validate."""
         people = read_people(folder, progress)
-        crops = self.start.crops([align(self.aligner, p.photograph.pixels, p.face) for p in people.portraits])
+        crops = crops_of(people.portraits).pictures
         numbers = np.array(people.numbers)
         first = np.isin(np.arange(len(numbers)), np.unique(numbers, return_index=True)[1])
         repeated = np.unique(numbers[~first])
@@ -167,19 +165,15 @@ class SiameseLearner:
         return self._fit(training, validation, progress)
 
     def _probe(self, sample: Sample) -> tuple[Rgb, float] | None:
-        if not (portrait := portrait_of(sample)):
+        if not (crops := crops_in(sample, with_heads=False)):
             return None
-        face = align(self.aligner, portrait.photograph.pixels, portrait.face)
-        return self.start.crops([face])[0], portrait.face.quality.frontal_eye_distance_px
+        return crops.pictures[0], Measures(*crops.measures[0]).eye_distance_px
 
     def _reference(self, sample: Sample) -> list[Rgb] | None:
         """For each system, its crops: a view at each of POSES. The baseline gets the mugshot as often."""
-        if not (portrait := portrait_of(sample)):
+        if not (crops := crops_in(sample, with_heads=True)):
             return None
-        mugshot = [align(self.aligner, portrait.photograph.pixels, portrait.face)] * len(POSES)
-        return [
-            self.start.crops(faces) for faces in (mugshot, *(views_of(h, POSES) for h in reconstruct_each([portrait])))
-        ]
+        return [crops.pictures[:1].repeat(len(POSES), 0), *crops.views]
 
 
 def _frontal(crops: Rgb) -> Rgb:
@@ -189,7 +183,7 @@ def _frontal(crops: Rgb) -> Rgb:
 def _embed(network: Backbone, crops: list[Rgb | None]) -> Floats:
     found = [place for place, crop in enumerate(crops) if crop is not None]
     embedded = [
-        network.embed_crops(np.array([crops[place] for place in found[start : start + 64]]))
+        network.embed(np.array([crops[place] for place in found[start : start + 64]]))
         for start in range(0, len(found), 64)
     ]
     embeddings = np.full((len(crops), embedded[0].shape[1] if embedded else 1), np.nan)

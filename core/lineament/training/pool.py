@@ -1,64 +1,100 @@
-"""The people that the built-in recogniser learns from, as photographs and as synthetic views."""
+"""The faces that the built-in networks learn from."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
-from lineament.arrays import Floats, Ints
-from lineament.training.faces import Canvas, Recipe, blend
+from lineament.arrays import Bools, Floats, Ints, Rgb
+from lineament.face.aligner import PASSES, sight
+from lineament.face.alignment import fit_similarity
+from lineament.face.face import Pose
+from lineament.files import writing_whole
+from lineament.parallel import each_in_parallel
+from lineament.progress import Progress
+from lineament.training.canvas import Canvas, blend
+from lineament.training.corpus import canvas_of, list_corpus
 
-PARTNERS = 60  # a face is blended with one of this many that are nearest in pose
-
-
-@dataclass(frozen=True, eq=False)
-class Draw:
-    seen: Canvas  # what the camera films
-    photograph: Canvas  # the same person, photographed well
-    sources: tuple[int, int]  # the photographs that it came from
-    second_share: float
+PARTNERS = 300  # a face is blended with one of this many that are nearest in turn
+CANVAS_COST_S = 0.012
 
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    photographs: list[Canvas]
-    people: Ints  # for each photograph, counting from 0
-    views: list[Canvas] = field(default_factory=list)
-    view_sources: list[int] = field(default_factory=list)  # the photograph that each view's head was made from
+    """Each field has a row for each photograph: the fields of its `Canvas`, and whose it is."""
 
-    def draw(self, rng: np.random.Generator, view_share: float, blend_share: float) -> Draw:
-        synthetic = bool(self.views) and rng.random() < view_share
-        canvases, poses = (self.views, self._view_poses) if synthetic else (self.photographs, self._poses)
-        first = int(rng.choice(len(canvases)) if synthetic else np.searchsorted(self._cumulative_chance, rng.random()))
-        source = self.view_sources[first] if synthetic else first
-        if rng.random() >= blend_share:
-            return Draw(canvases[first], self.photographs[source], (source, source), 0.0)
-        gaps = np.abs(np.abs(poses[:, 0]) - abs(poses[first, 0])) + 0.5 * np.abs(poses[:, 1] - poses[first, 1])
-        second = int(rng.choice(np.argpartition(gaps, min(PARTNERS, len(gaps) - 1))[:PARTNERS]))
-        other_source = self.view_sources[second] if synthetic else second
-        recipe = Recipe.random(rng)
-        photograph = _blend_facing_alike(self.photographs[source], self.photographs[other_source], recipe)
-        seen = _blend_facing_alike(canvases[first], canvases[second], recipe) if synthetic else photograph
-        return Draw(seen, photograph, (source, other_source), recipe.share)
+    pixels: Rgb
+    points_px: Floats
+    poses_deg: Floats
+    labelled: Bools
+    names: np.ndarray  # "set/person"
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, place: int) -> Canvas:
+        pose = Pose(*self.poses_deg[place].tolist())
+        return Canvas(self.pixels[place], self.points_px[place], pose, bool(self.labelled[place]))
+
+    @cached_property
+    def people(self) -> Ints:
+        return np.unique(self.names, return_inverse=True)[1]
+
+    def pick(self, rng: np.random.Generator) -> int:
+        """Turned faces are scarce, so they are picked more often; people with many photographs, less."""
+        return int(np.searchsorted(self._cumulative_chance, rng.random()))
+
+    def invent(self, place: int, rng: np.random.Generator) -> tuple[Canvas, int]:
+        """A blend of this face with another that is turned as far, and that one's place."""
+        rank = int(np.searchsorted(self._sorted_turns_deg, abs(self.poses_deg[place, 0])))
+        partner = int(self._by_turn[rng.integers(max(rank - PARTNERS // 2, 0), min(rank + PARTNERS // 2, len(self)))])
+        return blend(self[place], self[partner], rng), partner
 
     @cached_property
     def _cumulative_chance(self) -> Floats:
-        """Turned faces are scarce, and people with many photographs should not crowd out the rest."""
-        weights = (1 + (self._poses[:, 0] / 25) ** 2).clip(max=4) / np.sqrt(np.bincount(self.people)[self.people])
+        weights = (1 + (self.poses_deg[:, 0] / 30) ** 2).clip(max=6) / np.bincount(self.people)[self.people] ** 0.25
         return np.cumsum(weights) / weights.sum() + 1e-9
 
     @cached_property
-    def _poses(self) -> Floats:
-        return _poses_of(self.photographs)
+    def _by_turn(self) -> Ints:
+        return np.argsort(np.abs(self.poses_deg[:, 0]))
 
     @cached_property
-    def _view_poses(self) -> Floats:
-        return _poses_of(self.views)
+    def _sorted_turns_deg(self) -> Floats:
+        return np.abs(self.poses_deg[self._by_turn, 0])
 
 
-def _poses_of(canvases: list[Canvas]) -> Floats:
-    return np.array([[canvas.pose.yaw_deg, canvas.pose.pitch_deg] for canvas in canvases])
+def pool_of(canvases: list[Canvas], names: list[str]) -> Pool:
+    columns = zip(*((each.pixels, each.points_px, astuple(each.pose), each.labelled) for each in canvases), strict=True)
+    pixels, points_px, poses_deg, labelled = map(np.array, columns)
+    return Pool(pixels, points_px, poses_deg, labelled, np.array(names))
 
 
-def _blend_facing_alike(first: Canvas, second: Canvas, recipe: Recipe) -> Canvas:
-    return blend(first, second if first.pose.yaw_deg * second.pose.yaw_deg > 0 else second.mirrored(), recipe)
+def realigned(pool: Pool, aligner_file: Path) -> Pool:
+    """The aligner places the points that the landmarker only guessed. Those in which it sees no face are left out."""
+    canvases, names = [], []
+    for place, name in enumerate(pool.names):
+        canvas, log_odds = pool[place], 0.0
+        if not canvas.labelled:
+            points_px = canvas.points_px
+            for _ in range(PASSES + 1):
+                seen = sight(np.ascontiguousarray(canvas.pixels[..., :3]), fit_similarity(points_px), aligner_file)
+                points_px, log_odds = seen.points_px, seen.log_odds
+            canvas = Canvas.of(canvas.pixels, points_px, Pose(seen.yaw_deg, seen.pitch_deg))
+        if log_odds >= 0:
+            canvases.append(canvas)
+            names.append(name)
+    return pool_of(canvases, names)
+
+
+def read_pool(data: Path, kept: Path, progress: Progress) -> Pool:
+    """From the corpus in `data`. `kept` is a file that spares a later run the reading; it holds real people's faces."""
+    if not kept.exists():
+        entries = list_corpus(data)
+        canvases = each_in_parallel(canvas_of, entries, CANVAS_COST_S, progress, "Reading the faces")
+        found = [(canvas, entry.person) for canvas, entry in zip(canvases, entries, strict=True) if canvas]
+        with writing_whole(kept) as file:
+            np.savez(file, **vars(pool_of([canvas for canvas, _ in found], [name for _, name in found])))
+    with np.load(kept) as arrays:
+        return Pool(**arrays)

@@ -1,81 +1,69 @@
-"""Makes the built-in recogniser's three learned files from a folder of people."""
+"""Makes the aligner, and the learned files of both built-in recognisers, from the research data's train people.
+
+Run again after an interruption, each carries on from what is in `out/work`. That folder holds real faces.
+"""
 
 from pathlib import Path
 
-import numpy as np
 import torch
 
-from lineament.evidence.photograph import Photograph
-from lineament.face.face import Portrait
-from lineament.face.finder import central_face
-from lineament.models.store import model_file
+from lineament.face.aligner import ALIGNER_FILE
+from lineament.files import write_whole
 from lineament.progress import SILENT, Progress
-from lineament.recognition.builtin import ADAPTERS_FILE, TRUNK_FILE, builtin_recogniser
-from lineament.recognition.features import Features, describe_probe, describe_reference, frame
-from lineament.recognition.recogniser import Recogniser
-from lineament.recognition.resnet import read_dlib
-from lineament.recognition.weights import ALIGNER_FILE, write_tensors
-from lineament.reconstruction.methods import reconstruct_each
-from lineament.simulation.cctv import film, random_camera
-from lineament.training.adapters import fit_adapters, invent_cohort
+from lineament.recognition.builtin import cohort_file, network_file, packed_change, read_network, untrained
+from lineament.recognition.exporting import as_onnx
+from lineament.recognition.recognisers import BASIC, BUILTIN_SYSTEMS, STANDARD
+from lineament.recognition.weights import write_tensors
 from lineament.training.aligner import train_aligner
-from lineament.training.faces import random_eye_distance_px
-from lineament.training.gathering import People, pool_of, read_people
-from lineament.training.trunk import finished, teach_targets, train_trunk
+from lineament.training.cohort import cohort_crops, learn_averages
+from lineament.training.distillation import distil
+from lineament.training.pool import Pool, read_pool, realigned
+from lineament.training.renders import FOR_ALIGNING, FOR_TUNING, rendered_views
+from lineament.training.tuning import Lessons, clean_embeddings, tune
 
-TRUNK_STEPS, ALIGNER_STEPS = 5500, 6000
-ADAPTER_PEOPLE, PHOTOGRAPHS_A_PERSON, FILMS_A_PHOTOGRAPH = 250, 3, 2
-COHORT_EYE_DISTANCE_PX = 17.0
+ALIGNER_STEPS, ALIGNER_HEADS = (6000, 4000), 250
+DISTILLING_STEPS, TUNING_HEADS = 5500, 1800
+TUNING = {STANDARD: (6000, 0.004), BASIC: (4500, 0.005)}  # steps, and the first rate
+KEPT_CHANGE = 0.85
 
 
-def train_recogniser(
-    data: Path, out: Path, *, steps: int = TRUNK_STEPS, with_views: bool = True, progress: Progress = SILENT
+def make_aligner(data: Path, out: Path, steps: int | None = None, progress: Progress = SILENT) -> None:
+    """The first round's network labels the faces that the landmarker could not, for the second to learn from."""
+    pool, work = _pool_in(data, out, progress.part(0, 0.1))
+    first = train_aligner(pool, steps or ALIGNER_STEPS[0], work / "aligner-1", progress.part(0.1, 0.6))
+    write_whole(work / ALIGNER_FILE.name, as_onnx(first))
+    pool = realigned(pool, work / ALIGNER_FILE.name)
+    views = [view for view, _ in rendered_views(pool, steps or ALIGNER_HEADS, FOR_ALIGNING, progress.part(0.6, 0.65))]
+    second = train_aligner(pool, steps or ALIGNER_STEPS[1], work / "aligner-2", progress.part(0.65, 1), first, views)
+    write_whole(out / ALIGNER_FILE.name, as_onnx(second))
+
+
+def make_recognisers(data: Path, out: Path, steps: int | None = None, progress: Progress = SILENT) -> None:
+    """`steps` replaces each stage's own number. Espressif's network must be installed: it teaches both."""
+    teacher = untrained(STANDARD)
+    pool, work = _pool_in(data, out, progress.part(0, 0.02))
+    pupil = distil(teacher, pool, steps or DISTILLING_STEPS, work / "distilled", progress.part(0.02, 0.37))
+    pool = realigned(pool, ALIGNER_FILE)
+    targets = clean_embeddings(teacher, pool, progress.part(0.37, 0.38))
+    views = rendered_views(pool, TUNING_HEADS, FOR_TUNING, progress.part(0.38, 0.4))
+    parts = progress.part(0.4, 0.7), progress.part(0.7, 0.98)
+    for system, start, part in zip(BUILTIN_SYSTEMS, (teacher, pupil), parts, strict=True):
+        usual_steps, rate = TUNING[system]
+        tuned = tune(start, Lessons(teacher, pool, targets, views), steps or usual_steps, rate, work / system, part)
+        write_system(system, start, tuned, pool, out, part.part(1, 1))
+
+
+def write_system(
+    system: str, start: torch.nn.Sequential, tuned: torch.nn.Sequential, pool: Pool, out: Path, progress: Progress
 ) -> None:
-    """Run again after an interruption, it carries on from what is in `out`."""
-    out.mkdir(parents=True, exist_ok=True)
-    stock = read_dlib(model_file("recogniser", progress.part(0, 0)))
-    people = read_people(data, progress.part(0, 0.02))
-    if not (out / TRUNK_FILE).exists():
-        pool = pool_of(people, with_views, progress.part(0.02, 0.08))
-        if not (out / ALIGNER_FILE).exists():
-            aligner = train_aligner(pool, max(20, steps * ALIGNER_STEPS // TRUNK_STEPS), progress.part(0.08, 0.15))
-            write_tensors(out / ALIGNER_FILE, aligner.state_dict())
-        targets, checkpoint = teach_targets(stock, pool, progress.part(0.15, 0.16)), out / "trunk.checkpoint"
-        tuned = train_trunk(stock, pool, targets, steps, checkpoint, progress.part(0.16, 0.92))
-        write_tensors(out / TRUNK_FILE, finished(stock, tuned, pool, targets))
-        checkpoint.unlink()
-    train_adapters(people, out, progress.part(0.92, 1))
+    """Stopping short of the tuned weights keeps more of what the network knew of people outside the pool."""
+    for weights, before in zip(tuned.parameters(), start.parameters(), strict=True):
+        weights.data.lerp_(before.data, 1 - KEPT_CHANGE)
+    write_tensors(network_file(out, system), packed_change(system, tuned))
+    averages = learn_averages(read_network(system, out), cohort_crops(pool), progress)
+    write_tensors(cohort_file(out, system), {"averages": torch.from_numpy(averages).half()})
 
 
-def train_adapters(people: People, out: Path, progress: Progress) -> None:
-    recogniser = builtin_recogniser(out)
-    adapters = fit_adapters(recogniser, mated_pairs(recogniser, people, progress.part(0, 0.8)))
-    faces = (
-        frame(recogniser, people.portraits[place])
-        for place in progress.part(0.8, 1).each(people.frontal, "Learning the cohort")
-    )
-    cohort = invent_cohort(np.array([recogniser.embed_probe(face, COHORT_EYE_DISTANCE_PX)[0] for face in faces]))
-    learned = {"matrices": adapters.matrices, "offsets": adapters.offsets, "cohort": cohort}
-    write_tensors(out / ADAPTERS_FILE, {name: torch.tensor(values).half() for name, values in learned.items()})
-
-
-def mated_pairs(recogniser: Recogniser, people: People, progress: Progress) -> list[tuple[Features, Features]]:
-    """Mugshots with the same people's other photographs, filmed. The most turned go first: they need the views most."""
-    rng, numbers = np.random.default_rng(0), np.array(people.numbers)
-    turns = np.abs([portrait.face.pose.yaw_deg for portrait in people.portraits])
-    others = {
-        place: sorted(set(np.flatnonzero(numbers == numbers[place])) - {place}, key=lambda other: -turns[other])
-        for place in people.frontal
-    }
-    chosen = sorted((place for place in others if others[place]), key=lambda place: -turns[others[place][0]])
-    pairs = []
-    for place in progress.each(chosen[:ADAPTER_PEOPLE], "Training the adapters"):
-        mugshot = [people.portraits[place]]
-        reference = describe_reference(recogniser, mugshot, list(reconstruct_each(mugshot)))
-        for other in others[place][:PHOTOGRAPHS_A_PERSON] * FILMS_A_PHOTOGRAPH:
-            portrait = people.portraits[other]
-            size_px = portrait.face.quality.frontal_eye_distance_px
-            pixels = film(portrait.photograph.pixels, size_px, random_eye_distance_px(rng), rng, random_camera(rng))
-            if face := central_face(pixels):
-                pairs.append((reference, describe_probe(recogniser, Portrait(Photograph("", pixels), face))))
-    return pairs
+def _pool_in(data: Path, out: Path, progress: Progress) -> tuple[Pool, Path]:
+    (work := out / "work").mkdir(0o700, parents=True, exist_ok=True)
+    return read_pool(data, work / "pool.npz", progress), work

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from lineament.errors import LineamentError
+from lineament.reconstruction.result import MOST_PHOTOGRAPHS
 from lineament.spreadsheets import folded, read_lines, read_rows
 from lineament.validation.folders import Finder
 from lineament.validation.samples import Box, Sample, Subject
@@ -20,12 +22,12 @@ def person_key(name: str) -> str:
 
 def read_list(path: Path, subjects: dict[str, Subject], find: Finder) -> tuple[list[Sample], list[Sample]]:
     """The references and the probes. Adds to `subjects` what the list says of them."""
-    samples: dict[str, list[Sample]] = {"reference": [], "probe": []}
+    samples: dict[str, list[Sample]] = {"reference": [], "further": [], "probe": []}
     spellings: dict[str, str] = {}
     for place, row in read_rows(path, ("path", "subject", "role"), BOX_COLUMNS):
         image, role = find(path.parent, row["path"]), folded(row["role"])
         if role not in samples:
-            raise LineamentError(f"{place}: the role is '{row['role']}'; it must be reference or probe.")
+            raise LineamentError(f"{place}: the role is '{row['role']}'; it must be reference, further or probe.")
         if not (image and image.is_file()):
             raise LineamentError(f"{place}: there is no file {path.parent / row['path']}.")
         box_px = _box([row.get(name, "") for name in BOX_COLUMNS], place)
@@ -34,10 +36,23 @@ def read_list(path: Path, subjects: dict[str, Subject], find: Finder) -> tuple[l
         )
         samples[role].append(Sample(image, row["subject"], condition, camera, box_px))
         _add_subject(subjects, row, place)
-    listed = Counter((sample.path.resolve(), sample.box_px) for sample in samples["reference"] + samples["probe"])
+    listed = Counter((sample.path.resolve(), sample.box_px) for role in samples.values() for sample in role)
     if twice := [image for (image, _), count in listed.items() if count > 1]:
         raise LineamentError(f"{path}: lists {twice[0]} more than once.")
-    return samples["reference"], samples["probe"]
+    return _with_further(samples["reference"], samples["further"], path), samples["probe"]
+
+
+def _with_further(references: list[Sample], further: list[Sample], path: Path) -> list[Sample]:
+    by_person: dict[str, list[Sample]] = {person_key(reference.subject): [] for reference in references}
+    for sample in further:
+        if (theirs := by_person.get(person_key(sample.subject))) is None:
+            raise LineamentError(f"{path}: subject {sample.subject} has a further photograph, but no reference.")
+        theirs.append(sample)
+        if len(theirs) >= MOST_PHOTOGRAPHS:
+            raise LineamentError(
+                f"{path}: subject {sample.subject} has over {MOST_PHOTOGRAPHS} photographs, the limit."
+            )
+    return [replace(each, further=tuple(by_person[person_key(each.subject)])) for each in references]
 
 
 def read_subjects(path: Path) -> dict[str, Subject]:

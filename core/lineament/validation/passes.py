@@ -1,29 +1,53 @@
-"""One pass over each image of a data set, kept on disk so that an interrupted run carries on."""
+"""One pass over each image of a data set, on every core, kept on disk so that an interrupted run carries on."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
+from typing import TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
 
-from lineament import __version__
 from lineament.evidence.images import is_recording, read_image_file, read_photograph
 from lineament.face.face import Portrait
 from lineament.face.finder import central_face
 from lineament.face.poses import further_portraits
 from lineament.files import write_whole
+from lineament.parallel import each_in_parallel
 from lineament.progress import SILENT, Progress
-from lineament.recognition.features import Features, describe_frames, describe_probe, describe_reference
+from lineament.recognition.crops import Crops, crops_of
+from lineament.recognition.features import Features, describe
 from lineament.recognition.recogniser import Recogniser
+from lineament.recognition.recognisers import BASIC, load_recogniser
+from lineament.recognition.result import SCORING_VERSION
+from lineament.recognition.weights import common_hashes
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.validation.datasets import Dataset, Sample
 
-REFERENCE_COST = 30  # in probes
+PICTURE_COST_S, RECORDING_COST_S, REFERENCE_COST_S = 0.04, 0.6, 1.5
 
 Described = tuple[list[Features | None], list[Features | None]]
+Stored = TypeVar("Stored", Crops, Features)
+
+
+@dataclass(frozen=True)
+class Cache:
+    """A folder of biometric data. With `keeps_crops`, another network costs only its own pass."""
+
+    folder: Path
+    keeps_crops: bool = False
+
+    def file(self, sample: Sample, with_heads: bool, hashes: dict[str, str]) -> Path:
+        pictures = sample, *sample.further
+        settings = SCORING_VERSION, sorted(hashes.items()), with_heads, [each.box_px for each in pictures]
+        digest = hashlib.sha256(repr(settings).encode())
+        for each in pictures:
+            digest.update(read_image_file(each.path))
+        return self.folder / f"{digest.hexdigest()[:32]}.npz"
 
 
 def portrait_of(sample: Sample) -> Portrait | None:
@@ -54,48 +78,94 @@ def frames_in(sample: Sample, progress: Progress = SILENT) -> list[Portrait]:
         return [portrait for _, portrait in take_looks(video, video.reading, track.best_looks(video.index))]
 
 
-def describe_dataset(recogniser: Recogniser, dataset: Dataset, cache: Path | None, progress: Progress) -> Described:
-    """The features of the references and of the probes, with None where no face was found."""
-
-    quiet = Progress(cancelled=progress.cancelled)
-
-    def reference(sample: Sample) -> Features | None:
-        if not (portrait := portrait_of(sample)):
-            return None
-        portraits = [portrait, *further_portraits(sample.path, quiet)]
-        return describe_reference(recogniser, portraits, list(reconstruct_each(portraits, progress=quiet)), quiet)
-
-    def probe(sample: Sample) -> Features | None:
-        if is_recording(sample.path):
-            return describe_frames(recogniser, frames) if (frames := frames_in(sample, quiet)) else None
-        return describe_probe(recogniser, portrait) if (portrait := portrait_of(sample)) else None
-
-    share = 1 / (1 + len(dataset.probes) / max(1, REFERENCE_COST * len(dataset.references)))
-    probes = progress.part(0, 1 - share).each(dataset.probes, "Reading the probes")
-    references = progress.part(1 - share, 1).each(dataset.references, "Enrolling the mugshots")
-    seen = [_remembered(probe, sample, cache_file(cache, recogniser, sample, "probe")) for sample in probes]
-    return [_remembered(reference, s, cache_file(cache, recogniser, s, "reference")) for s in references], seen
-
-
-def cache_file(cache: Path | None, recogniser: Recogniser, sample: Sample, role: str) -> Path | None:
-    if cache is None:
+def crops_in(sample: Sample, with_heads: bool, progress: Progress = SILENT) -> Crops | None:
+    """None where no face is found. A further photograph with none is left out."""
+    if is_recording(sample.path):
+        return crops_of(frames) if (frames := frames_in(sample, progress)) else None
+    if not (portrait := portrait_of(sample)):
         return None
-    settings = repr((__version__, sorted(recogniser.hashes.items()), role, sample.box_px))
-    return cache / f"{hashlib.sha256(settings.encode() + read_image_file(sample.path)).hexdigest()[:32]}.npz"
+    if not with_heads:
+        return crops_of([portrait])
+    portraits = [portrait, *further_portraits(sample.path), *filter(None, map(portrait_of, sample.further))]
+    return crops_of(portraits, list(reconstruct_each(portraits, progress=progress)))
 
 
-def remember(features: Features | None, file: Path) -> None:
+def describe_dataset(recogniser: Recogniser, dataset: Dataset, cache: Cache | None, progress: Progress) -> Described:
+    """The features of the references and of the probes, with None where no face was found."""
+    share = 1 / (1 + len(dataset.references) * REFERENCE_COST_S / max(len(dataset.probes) * PICTURE_COST_S, 1e-9))
+    probes = describe_samples(recogniser, dataset.probes, False, cache, progress.part(0, share))
+    return describe_samples(recogniser, dataset.references, True, cache, progress.part(share, 1)), probes
+
+
+def describe_samples(
+    recogniser: Recogniser, samples: Sequence[Sample], with_heads: bool, cache: Cache | None, progress: Progress
+) -> list[Features | None]:
+    activity = "Enrolling the mugshots" if with_heads else "Reading the probes"
+    files = [features_file(cache, recogniser, sample, with_heads) if cache else None for sample in samples]
+    known = {place: kept for place, file in enumerate(files) if (kept := _recall(Features, file))}
+    new = [place for place in range(len(samples)) if place not in known]
+    cost_s = RECORDING_COST_S if new and is_recording(samples[new[0]].path) else PICTURE_COST_S
+    hashes = tuple(recogniser.hashes.values())
+    tasks = [_Task(recogniser.name, hashes, samples[place], with_heads, cache, files[place]) for place in new]
+    results = each_in_parallel(_describe, tasks, REFERENCE_COST_S if with_heads else cost_s, progress, activity)
+    known |= {place: [features] for features, place in zip(results, new, strict=True)}
+    return [known[place][0] for place in range(len(samples))]
+
+
+def remember(value: Crops | Features | None, file: Path) -> None:
     content = BytesIO()
-    np.savez(content, **(vars(features) if features else {}))
+    np.savez(content, **(vars(value) if value else {}))
     file.parent.mkdir(0o700, parents=True, exist_ok=True)
     write_whole(file, content.getvalue())
 
 
-def _remembered(describe: Callable[[Sample], Features | None], sample: Sample, file: Path | None) -> Features | None:
-    if file and file.exists():
-        with suppress(BadZipFile, ValueError, EOFError), np.load(file) as arrays:  # a damaged one is made again
-            return Features(**arrays) if arrays.files else None
-    features = describe(sample)
+@dataclass(frozen=True)
+class _Task:
+    recogniser: str
+    hashes: tuple[str, ...]
+    sample: Sample
+    with_heads: bool
+    cache: Cache | None
+    file: Path | None
+
+
+def _describe(task: _Task, progress: Progress) -> Features | None:
+    sample, cache = task.sample, task.cache
+    crops_file = None
+    if cache and cache.keeps_crops:
+        crops_file = cache.file(sample, task.with_heads, common_hashes() | _basic_hashes(is_recording(sample.path)))
+    crops = _kept(Crops, crops_file, lambda: crops_in(sample, task.with_heads, progress))
+    return _kept(Features, task.file, lambda: describe(_loaded(task.recogniser, task.hashes), crops) if crops else None)
+
+
+def features_file(cache: Cache, recogniser: Recogniser, sample: Sample, with_heads: bool) -> Path:
+    basic = _basic_hashes(bool(sample.further) or is_recording(sample.path))
+    return cache.file(sample, with_heads, recogniser.hashes | basic).with_suffix(".features.npz")
+
+
+def _basic_hashes(needed: bool) -> dict[str, str]:
+    """Whatever the recogniser, the basic one joins a recording's tracks and checks further photographs."""
+    return load_recogniser(BASIC).hashes if needed else {}
+
+
+@lru_cache(1)
+def _loaded(recogniser: str, hashes: tuple[str, ...]) -> Recogniser:
+    """Each process loads it once. The hashes tell a folder that was trained again from what it held before."""
+    return load_recogniser(recogniser)
+
+
+def _kept(kind: type[Stored], file: Path | None, make: Callable[[], Stored | None]) -> Stored | None:
+    if recalled := _recall(kind, file):
+        return recalled[0]
+    value = make()
     if file:
-        remember(features, file)
-    return features
+        remember(value, file)
+    return value
+
+
+def _recall(kind: type[Stored], file: Path | None) -> list[Stored | None]:
+    """Empty where nothing sound is kept. A kept None says that no face was found."""
+    if file and file.exists():
+        with suppress(BadZipFile, ValueError, EOFError), np.load(file) as arrays:
+            return [kind(**arrays) if arrays.files else None]
+    return []

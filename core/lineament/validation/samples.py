@@ -13,6 +13,7 @@ class Sample:
     condition: str = ""  # results are also given for each of these
     camera: str = ""
     box_px: Box | None = None  # where the subject's face is
+    further: tuple["Sample", ...] = ()  # a reference's other photographs
 
 
 @dataclass(frozen=True)

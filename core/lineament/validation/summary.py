@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from lineament.recognition.recognisers import BUILTIN, resolved
 from lineament.recognition.result import SCORE_NAMES
 from lineament.records import Record
 from lineament_resources import RESOURCES
 
 ALL_PROBES = "all"
+MISLEADING_LRS = 1, 10, 100
 METRIC_TITLES = {
     "auc": "AUC",
     "eer": "EER",
@@ -83,6 +85,28 @@ class GroupSummary:
 
 
 @dataclass(frozen=True)
+class StrangerRates:
+    """Pairs of different people within one group, from a data set that has one picture of each."""
+
+    name: str
+    people: int
+    from_10: float  # share of pairs with that LR or more
+    from_100: float
+    withheld: float
+
+
+@dataclass(frozen=True)
+class QualityBand:
+    """How often the LR misleads on pairs of pictures that hold about this much information."""
+
+    information: float  # the pairs' median
+    people: int
+    real_camera_people: int
+    look_alikes_from: tuple[Estimate, ...]  # share with an LR of at least each of MISLEADING_LRS
+    same_person_to: tuple[Estimate, ...]  # share with an LR of at most one over each
+
+
+@dataclass(frozen=True)
 class ValidationSummary(Record):
     dataset: str
     split: str | None
@@ -95,17 +119,25 @@ class ValidationSummary(Record):
     conditions: tuple[ConditionSummary, ...]  # ALL_PROBES comes first
     groups: tuple[GroupSummary, ...] = ()
     protocol: str = "installed"
+    bands: tuple[QualityBand, ...] = ()
+    strangers: tuple[StrangerRates, ...] = ()
+    strangers_source: str = ""
 
     @property
     def is_whole(self) -> bool:
         """Whether it has all that a report draws from it."""
-        return bool(self.conditions) and all(
-            (system := part.systems.get(name))
-            and system.metrics.keys() >= METRIC_TITLES.keys()
-            and len(system.thresholds) == len(system.fmr) == len(system.fnmr) > 0
-            and len(system.bin_edges) - 1 == len(system.mated_density) == len(system.nonmated_density)
-            for part in self.conditions
-            for name in SCORE_NAMES
+        counts = {len(rates) for band in self.bands for rates in (band.look_alikes_from, band.same_person_to)}
+        return (
+            bool(self.conditions)
+            and counts <= {len(MISLEADING_LRS)}
+            and all(
+                (system := part.systems.get(name))
+                and system.metrics.keys() >= METRIC_TITLES.keys()
+                and len(system.thresholds) == len(system.fmr) == len(system.fnmr) > 0
+                and len(system.bin_edges) - 1 == len(system.mated_density) == len(system.nonmated_density)
+                for part in self.conditions
+                for name in SCORE_NAMES
+            )
         )
 
     def condition_for(self, frontal_eye_distance_px: float) -> ConditionSummary:
@@ -116,12 +148,15 @@ class ValidationSummary(Record):
         return parts[gaps.index(min(gaps))] if parts else self.conditions[0]
 
 
+def builtin_validation(for_clips: bool = False, system: str = BUILTIN) -> ValidationSummary:
+    """A built-in system's result on the test people of lfw-cctv, or on simulated clips of them."""
+    return _read_validation(builtin_file(resolved(system), "clips-validation" if for_clips else "validation"))
+
+
+def builtin_file(system: str, kind: str) -> Path:
+    return RESOURCES / "recognition" / f"{system}-{kind}.json"
+
+
 @cache
-def builtin_validation(for_clips: bool = False) -> ValidationSummary:
-    """The built-in system's result on the test people of lfw-cctv, or on simulated clips of them."""
-    file = builtin_file("validation", for_clips)
+def _read_validation(file: Path) -> ValidationSummary:
     return ValidationSummary.from_json(file.read_bytes(), file.name)
-
-
-def builtin_file(kind: str, for_clips: bool) -> Path:
-    return RESOURCES / "recognition" / f"{'clips-' * for_clips}{kind}.json"

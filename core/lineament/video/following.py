@@ -7,10 +7,11 @@ import numpy as np
 
 from lineament.arrays import Floats, Rgb
 from lineament.evidence.photograph import Photograph
+from lineament.face.candidates import examine
 from lineament.face.crop import square_transform, transformed, warp
+from lineament.face.description import describe_face
 from lineament.face.detector import Proposal, proposal_near
 from lineament.face.face import Face, Portrait
-from lineament.face.finder import LEAST_LOG_ODDS_IN_CROP, describe_face, joint_log_odds
 from lineament.video.tracks import Look, frame_quality
 
 PATCH_PX, PATCH_SIDES = 24, 1.25  # what is matched: the face and a little of its surroundings
@@ -18,6 +19,7 @@ REACH_PX = 10  # of the patch's, around where the face should be
 # A cut, or someone passing in front, shows as a mismatch far above the usual for this face.
 USUAL_MISMATCH, MISMATCH_JUMP, MISMATCH_RANGE = 0.02, 4.0, (0.04, 0.3)
 LOOK_PERIOD_S, LATER_LOOK_PERIOD_S, EARLY_LOOKS = 0.19, 0.39, 8
+LEAST_LOG_ODDS = 2.0  # a face that is expected needs less evidence than a new one
 MOST_MISSES = 2  # looks in a row that find no face
 THUMBNAIL_PX, THUMBNAIL_SIDES = 112, 1.7
 
@@ -81,8 +83,8 @@ class Follower:
 
     def _look(self, frame: int, pixels: Rgb) -> None:
         found = proposal_near(pixels, self.place)
-        is_face = found and joint_log_odds(pixels, found) > LEAST_LOG_ODDS_IN_CROP
-        if found and is_face and (face := describe_face(pixels, found, passes=1)):  # enough to judge its quality
+        if found and (candidate := examine(pixels, found)).log_odds > LEAST_LOG_ODDS:
+            face = describe_face(pixels, candidate, passes=1)  # enough to judge its quality
             self.stretch.add_look(frame, pixels, found, face)
             self.place, self._misses, self._unconfirmed = found, 0, []
         else:

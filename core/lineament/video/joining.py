@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from lineament.arrays import Floats
+from lineament.recognition.recognisers import BASIC, load_recogniser
 from lineament.video.following import Stretch
 from lineament.video.index import Index
 from lineament.video.tracks import Track
@@ -14,9 +15,9 @@ from lineament.video.tracks import Track
 LONGEST_GAP_S = 3.0
 REACH_SIDES, SPEED_SIDES_S = 1.0, 10.0  # how far a face can be from where it was lost, at a brisk walk
 MOST_GROWTH = 1.6
-# The greatest distance between embeddings that counts as alike, by the smaller face's eye distance in px.
-# On london-cctv's train people, under 1% of different people before one camera come this near.
-ALIKE = {11.0: 0.6, 17.0: 0.7, 30.0: 0.75}
+# Two stretches are one person only on a likeness that strangers hardly reach: the basic system's score, less what
+# look-alikes share. A face that shows little, being masked or tiny, is never joined.
+LEAST_SCORE, LEAST_INFORMATION = 0.7, 0.5
 MOST_PASSAGES = 8  # of one person; a recording with more is taken to show several
 MOST_LOOKS = 200  # kept of each track
 TOGETHER_S = 0.5
@@ -30,9 +31,7 @@ def tracks_from(stretches: Sequence[Stretch], index: Index) -> tuple[tuple[Track
 
     def unlikeness(first: Stretch, second: Stretch) -> float:
         """Below 1 is alike."""
-        size_px = min(each.best.face.quality.frontal_eye_distance_px for each in (first, second) if each.best)
-        most = np.interp(size_px, list(ALIKE), list(ALIKE.values()))
-        return float(np.linalg.norm(embedding(first) - embedding(second)) / most)
+        return _unlikeness(embedding(first), embedding(second))
 
     passages: list[Passage] = []
     recent: list[Passage] = []
@@ -59,11 +58,18 @@ def tracks_from(stretches: Sequence[Stretch], index: Index) -> tuple[tuple[Track
 
 
 def _embedding(stretch: Stretch) -> Floats:
-    from lineament.recognition.features import describe_probe
-    from lineament.recognition.recognisers import load_recogniser
+    from lineament.recognition.crops import crops_of
 
     assert stretch.best
-    return describe_probe(load_recogniser(), stretch.best).embeddings[0]
+    return load_recogniser(BASIC).embed(crops_of([stretch.best]).pictures)[0]
+
+
+def _unlikeness(first: Floats, second: Floats) -> float:
+    from lineament.recognition.scoring import similarity
+
+    if min(np.linalg.norm(first), np.linalg.norm(second)) < LEAST_INFORMATION:
+        return np.inf
+    return (1 - similarity(first, second, True, load_recogniser(BASIC).cohort).item()) / (1 - LEAST_SCORE)
 
 
 def _best(passage: Passage) -> Stretch:

@@ -12,8 +12,9 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from lineament.arrays import Rgb
+from lineament.face.description import describe_face
 from lineament.face.detector import Proposal, overlap
-from lineament.face.finder import describe_face, is_face
+from lineament.face.searching import margin, weigh
 from lineament.progress import SILENT, Progress
 from lineament.threads import one_blas_thread
 from lineament.video.following import Follower, Stretch
@@ -25,6 +26,7 @@ from lineament.video.tracks import Search
 from lineament.video.video import Frame, Video
 
 BACKLOG_S = 2 * FINEST_PERIOD_S  # a face that one sweep misses is found by the next, and followed back
+NEW_TRACK_MARGIN = 2.0  # in log odds: each sweep is a further chance of a false alarm
 BACKLOG_PIXELS = 130_000_000
 
 
@@ -81,8 +83,11 @@ class _Searcher:
     def _consider(self, proposal: Proposal, frame: Frame, pixels: Rgb) -> None:
         if any(overlap(proposal, follower.place) for follower in self.followers):
             return
-        if not (is_face(pixels, proposal, first=not self.followers) and (face := describe_face(pixels, proposal, 1))):
+        followed = [follower.place for follower in self.followers]
+        candidate = weigh(pixels, proposal, followed)
+        if margin(pixels, candidate, followed) < NEW_TRACK_MARGIN:
             return
+        proposal, face = candidate.proposal, describe_face(pixels, candidate, passes=1)
         stretch = Stretch({frame.number: (*proposal.centre_px.tolist(), proposal.side_px)})  # type: ignore[dict-item]
         stretch.add_look(frame.number, pixels, proposal, face)
         self.stretches.append(stretch)

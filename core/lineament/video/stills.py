@@ -7,9 +7,10 @@ import numpy as np
 
 from lineament.errors import LineamentError
 from lineament.evidence.photograph import Photograph
+from lineament.face.candidates import examine
+from lineament.face.description import describe_face
 from lineament.face.detector import Proposal
 from lineament.face.face import Portrait
-from lineament.face.finder import describe_face
 from lineament.progress import SILENT, Progress
 from lineament.video.reading import Reading
 from lineament.video.tracks import Look, Search, listing
@@ -37,14 +38,13 @@ def take_still(video: Video, number: int, reading: Reading) -> Still:
 def take_looks(
     video: Video, reading: Reading, looks: Sequence[Look], progress: Progress = SILENT
 ) -> list[tuple[Still, Portrait]]:
-    """In the order given, leaving out any on which the landmarks do not settle."""
+    """In the order given."""
     taken = {}
     for look in progress.each(sorted(looks, key=lambda look: look.frame), "Taking the frames"):
         still, (x_px, y_px, *rest) = take_still(video, look.frame, reading), look.box
         pixels, proposal = still.photograph.pixels, Proposal(np.array([x_px, y_px]), *rest)
-        if face := describe_face(pixels, proposal) or describe_face(pixels, proposal, passes=1):
-            taken[look] = still, Portrait(still.photograph, face)
-    return [taken[look] for look in looks if look in taken]
+        taken[look] = still, Portrait(still.photograph, describe_face(pixels, examine(pixels, proposal)))
+    return [taken[look] for look in looks]
 
 
 def choose_track(video: Video, search: Search, number: int | None) -> int:

@@ -25,7 +25,7 @@ DECODER = f"FFmpeg {av.ffmpeg_version_info}, through PyAV {av.__version__}"
 def open_stream(opener: Opener, name: str) -> Iterator[VideoStream]:
     with opener() as file:
         try:
-            container = av.open(file, "r", options=ONLY_THIS_FILE, metadata_errors="replace")
+            container = av.open(file, "r", options=ONLY_THIS_FILE)
         except (av.FFmpegError, OSError) as error:  # in a tiny file, FFmpeg seeks to before the start
             raise LineamentError(f"{name}: {_why_unreadable(file)}") from error
         with container:
@@ -33,9 +33,10 @@ def open_stream(opener: Opener, name: str) -> Iterator[VideoStream]:
             if not streams:
                 raise LineamentError(f"{name}: holds no video that can be decoded.")
             stream = streams[0]
-            if stream.width * stream.height > MAX_FRAME_PIXELS:
+            width, height = stream.codec_context.width, stream.codec_context.height
+            if width * height > MAX_FRAME_PIXELS:
                 raise LineamentError(
-                    f"{name}: {stream.width} x {stream.height} pixels is larger than the limit for video, "
+                    f"{name}: {width} x {height} pixels is larger than the limit for video, "
                     f"{MAX_FRAME_PIXELS // 10**6} megapixels."
                 )
             stream.codec_context.options = {"max_pixels": str(2 * MAX_FRAME_PIXELS)}
@@ -47,7 +48,7 @@ def video_streams(container: av.container.Container) -> list[VideoStream]:
         stream
         for stream in container.streams.video
         if stream.codec_context and stream.codec_context.name not in TEXT_CODECS
-        if stream.width and not stream.disposition & Disposition.attached_pic
+        if stream.codec_context and stream.codec_context.width and not stream.disposition & Disposition.attached_pic
     ]
 
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from lineament.arrays import Bools, Rgb
 from lineament.face.detector import Proposal, distinct, finer_scales, tiled_proposals, whole_image_proposals
-from lineament.face.finder import LEAST_SIDE_PX
+from lineament.face.searching import LEAST_SIDE_PX
 
 # Each scale costs five times the one before. Small faces are far away, and so stay in view for longer.
 PERIOD_S, FINEST_PERIOD_S = 0.5, 1.0

@@ -13,18 +13,6 @@ from lineament.video.reading import Reading
 MOST_FRAMES = 5  # in one probe
 LEAST_SHARE = 0.7  # of the best frame's quality: a frame much poorer than that adds only noise
 LEAST_APART_S = 0.15  # frames closer than this share their noise
-SIZE_MARGIN = 0.95  # a look measures the face less exactly than a comparison does
-
-
-@dataclass(frozen=True)
-class Scope:
-    """The probes that a calibration covers."""
-
-    most_frames: int = MOST_FRAMES
-    largest_px: float = np.inf  # between the eyes
-
-
-ANY_SIZE = Scope()
 
 
 @dataclass(frozen=True)
@@ -53,14 +41,10 @@ class Track:
         place = int(np.searchsorted(self.frames, frame))
         return self.boxes_px[place] if self.frames[place] == frame else None
 
-    def best_looks(self, index: Index, scope: Scope = ANY_SIZE) -> list[Look]:
-        """By the picture's quality alone. Choosing by score would pick the frame that flatters the mugshot.
-
-        Faces too large for the calibration give way to smaller ones that are nearly as good.
-        """
+    def best_looks(self, index: Index, most: int = MOST_FRAMES) -> list[Look]:
+        """By the picture's quality alone. Choosing by score would pick the frame that flatters the mugshot."""
         good = [look for look in self.looks if look.quality >= LEAST_SHARE * self.looks[0].quality]
-        covered = [look for look in good if look.eye_distance_px <= SIZE_MARGIN * scope.largest_px]
-        return spaced(covered or good, index, scope.most_frames)
+        return spaced(good, index, most)
 
     def span_text(self, index: Index) -> str:
         return " to ".join(clock(index.times_s[frame])[:-2] for frame in self.frames[[0, -1]])

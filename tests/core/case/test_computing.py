@@ -11,8 +11,12 @@ import lineament
 from lineament.case.case import Case
 from lineament.case.computing import compare_exhibits, compare_files
 from lineament.errors import LineamentError
+from lineament.face.face import Pose
 from lineament.report.export import draft_pdf
 from lineament.report.verification import verify_file
+from lineament.simulation.people import invent_person
+from lineament.simulation.sample import SAMPLE_SEED
+from lineament.simulation.studio import photograph_person
 
 
 @pytest.fixture(scope="module")
@@ -78,3 +82,36 @@ def test_a_refused_image_makes_no_case(sample_images, tmp_path):
 def test_an_exhibit_needs_a_chosen_face(copy, sample_images):
     with Case.open(copy) as case, pytest.raises(LineamentError, match="no face has been chosen in exhibit P2"):
         compare_exhibits(case, "R1", case.add_exhibit(sample_images[1], "probe").label)
+
+
+def test_further_photographs_join_the_reference_once(sample_images, tmp_path):
+    side = tmp_path / "side.png"
+    Image.fromarray(photograph_person(invent_person(SAMPLE_SEED), Pose(85), 400)).save(side)
+    for also in [side, sample_images[0], side], [side]:
+        made = compare_files(tmp_path / "case.lineament", *sample_images, also=also)
+    with Case.open(tmp_path / "case.lineament") as case:
+        assert [each.name for each in case.photographs_of("R1")] == [sample_images[0].name, "side.png"]
+    assert made.result.scores == pytest.approx(lineament.compare(*sample_images, also=[side]).scores, abs=1e-4)
+
+
+def test_a_refused_further_photograph_or_system_makes_no_case(sample_images, tmp_path):
+    Image.new("RGB", (200, 200), "grey").save(tmp_path / "wall.png")
+    refusals = {
+        "wall.png: no face": {"also": [tmp_path / "wall.png"]},
+        "at most 12 photographs": {"also": [tmp_path / "wall.png"] * 12},
+        "standard system is not installed.*models fetch": {"recogniser": "standard"},
+        "no built-in calibration": {"recogniser": "sface"},
+    }
+    for cause, options in refusals.items():
+        with pytest.raises(LineamentError, match=cause):
+            compare_files(tmp_path / "case.lineament", *sample_images, **options)
+    assert [path.name for path in tmp_path.iterdir()] == ["wall.png"]
+
+
+def test_a_case_keeps_its_system_until_it_is_changed(copy, sample_images, standard):
+    assert lineament.compare(*sample_images).recogniser == "standard"
+    systems = [
+        compare_files(copy, *sample_images, recogniser=name).result.recogniser for name in (None, "standard", None)
+    ]
+    assert systems == ["basic", "standard", "standard"]
+    assert verify_file(copy, recompute=True).passed

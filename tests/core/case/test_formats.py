@@ -4,18 +4,24 @@ They show an invented person. Their heads were coarsened, or made up, to keep th
 """
 
 import shutil
+from contextlib import closing
 from pathlib import Path
 
+import pypdfium2
 import pytest
 
+import lineament
 from lineament.case.case import Case
 from lineament.case.computing import calibration_in
 from lineament.case.footage import add_single_frame, add_track
 from lineament.case.integrity import check_case
 from lineament.case.storage import FORMAT_VERSION
+from lineament.errors import LineamentError
+from lineament.recognition.calibration import read_calibration
 from lineament.reconstruction.result import METHODS
-from lineament.report.export import export_report
+from lineament.report.export import draft_pdf, export_report
 from lineament.report.laboratory import Laboratory
+from lineament.report.verification import verify_file
 from lineament.video.reading import Reading
 
 KEPT = Path(__file__).with_name("formats")
@@ -70,3 +76,22 @@ def test_format_2_opens_whole_and_can_be_worked_on(tmp_path):
         assert add_track(case, "V1", 1, track.looks[2:]).origin.frame == 4
         export_report(case, tmp_path / "report.pdf", laboratory=Laboratory())
     assert check_case(case.path, released).passed
+
+
+def test_an_old_ratio_is_kept_and_superseded_and_never_heads_a_new_report(tmp_path):
+    with Case.open(Path(shutil.copyfile(KEPT / "1.lineament", tmp_path / "1.lineament"))) as case:
+        assert case.comparisons()[0].result.lr_text == "5,000 (superseded)"
+        with closing(pypdfium2.PdfDocument(draft_pdf(case, Laboratory()))) as document:
+            first, *rest = (" ".join(page.get_textpage().get_text_bounded().split()) for page in document)
+    assert "5,000" not in first and "Superseded, and not to be relied on: C1, C2" in first
+    assert all(words in " ".join(rest) for words in ("5,000 (superseded)", "dlib's ResNet"))
+    checks = verify_file(tmp_path / "1.lineament", recompute=True)
+    assert checks.passed and "C1: superseded, and not computed again" in [check.name for check in checks.checks]
+
+
+def test_a_calibration_of_format_1_opens_and_says_how_to_remake_it(sample_images):
+    calibration = read_calibration(KEPT / "calibration-1.json")
+    assert (calibration.people, calibration.log10_lr_bounds[1], len(calibration.limits)) == (321, 3.7, 9)
+    remaking = r"0\.2\.0's system.*lineament train calibration lfw-cctv --split calibration --name Built-in --simulated"
+    with pytest.raises(LineamentError, match=remaking):
+        lineament.compare(*sample_images, calibration=calibration)

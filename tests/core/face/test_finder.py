@@ -5,10 +5,13 @@ import pytest
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_photograph
 from lineament.evidence.photograph import Photograph
+from lineament.face.aligner import align
+from lineament.face.alignment import fit_similarity
 from lineament.face.crop import square_transform, transformed, warp
-from lineament.face.face import Pose
+from lineament.face.face import Pose, five_points_of
 from lineament.face.finder import central_face, choose_face, find_faces, find_subjects
 from lineament.face.landmarker import mirror_landmarks
+from lineament.head.camera import Camera
 from lineament.simulation.people import invent_person
 from lineament.simulation.studio import photograph_person
 
@@ -77,6 +80,41 @@ def test_among_several_faces_none_is_chosen_silently(picture):
 def test_the_pose_is_the_cameras(person, pose):
     found = central_face(photograph_person(person, pose, 400)).pose
     assert np.abs(np.subtract(list(vars(found).values()), list(vars(pose).values()))).max() < 9
+
+
+@pytest.mark.parametrize("roll_deg", [60, 90, 135, 180, -90])
+def test_a_face_is_found_at_any_roll(picture, face, roll_deg):
+    turning = cv2.getRotationMatrix2D((250, 250), roll_deg, 0.4)
+    (found,) = find_faces(cv2.warpAffine(picture, turning, (500, 500), borderValue=(200, 200, 200)))
+    assert np.abs(found.five_points_px - transformed(face.five_points_px, turning)).max() < 5
+
+
+@pytest.mark.parametrize("pose", [Pose(88, 0), Pose(-88, 20), Pose(0, 50), Pose(-55, 45)])
+def test_profiles_and_bowed_heads_are_found_once_and_aligned(person, pose):
+    pixels = photograph_person(person, pose, 300)
+    (found,) = find_faces(pixels)
+    true_px = Camera.facing(pose, 300, 360.0).project(five_points_of(person.landmarks_mm))[:, :2]
+    framed = align(pixels, found)
+    assert np.abs(transformed(true_px, framed.to_crop) - transformed(true_px, fit_similarity(true_px))).max() < 8
+    assert (framed.yaw_deg, framed.pitch_deg) == pytest.approx((pose.yaw_deg, pose.pitch_deg), abs=18)
+
+
+def test_a_dark_smeared_face_against_a_window_is_found(picture, face):
+    frame = np.full((288, 352, 3), 250, np.uint8)
+    frame[60:210, 100:250] = cv2.blur(cv2.resize(picture, (150, 150), interpolation=cv2.INTER_AREA), (9, 1)) // 5
+    (found,) = find_faces(frame)
+    assert np.abs(found.five_points_px - (face.five_points_px * 0.3 + (100, 60))).max() < 6
+
+
+def test_an_ear_or_a_button_is_no_second_face(shared_data):
+    for name in "london/smiling_left_3quarter/022.jpg", "london/neutral_front/002.jpg", "awkward/still_buttons.png":
+        assert len(find_faces(read_photograph(shared_data / name).pixels)) == 1, name
+
+
+def test_faces_are_found_in_real_cctv(shared_data):
+    paths = sorted((shared_data / "frmdb" / "cctv").iterdir())[::3]
+    counts = np.array([len(find_faces(read_photograph(path).pixels)) for path in paths])
+    assert np.mean(counts == 1) >= 0.88 and counts.max() == 1
 
 
 def test_quality_follows_blur_and_exposure(picture, face):

@@ -1,5 +1,6 @@
 import hashlib
 import os
+import re
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -156,3 +157,31 @@ def test_import_refuses_a_folder_without_models(wheel, tmp_path):
     (tmp_path / "empty").mkdir()
     with pytest.raises(LineamentError, match="holds none"):
         store.import_models(tmp_path / "empty")
+
+
+@pytest.fixture
+def maker(mirror, wheel, monkeypatch):
+    """Adds an optional model, which is the wheel as a plain file at its maker's address."""
+    digest, url = sha256(wheel.read_bytes()), f"http://127.0.0.1:{mirror.server_port}/{wheel.name}"
+    archives = (*store.archives(), Archive("maker/models", digest, "MIT", (Model("better", digest),), url, True))
+    store.ensure_models()
+    monkeypatch.setattr(store, "archives", lambda: archives)
+    return mirror
+
+
+def test_an_optional_model_is_fetched_only_when_asked_for(maker):
+    store.ensure_models()
+    assert (store.missing_models(), store.missing_models(optional_too=True)) == ([], ["better"])
+    assert store.fetch_models() == []
+    assert store.is_installed("better") and "better" not in store.model_hashes()
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"), [("cut", "SHA-256|downloaded"), ("corrupt", "SHA-256"), ("unreachable", "models import")]
+)
+def test_an_optional_model_that_cannot_be_had_stops_nothing(maker, fault, message):
+    maker.fault = fault
+    [cause] = store.fetch_models()
+    assert re.search(message, cause)
+    assert store.missing_models(optional_too=True) == ["better"]
+    assert len([path for path in store.cache_folder().rglob("*") if path.is_file()]) == 1

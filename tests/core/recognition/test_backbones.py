@@ -7,12 +7,11 @@ import timm
 from safetensors.torch import save_file
 
 from lineament.errors import LineamentError
-from lineament.recognition.alignment import Framed
 from lineament.recognition.backbones import published_backbone
 from lineament.recognition.iresnet import IResNet
 from lineament.recognition.recognisers import RECOGNISERS, load_recogniser
 
-FACE = Framed(np.full((150, 150, 3), (255, 0, 0), np.uint8), np.eye(2, 3))
+CROPS = np.full((1, 112, 112, 3), (255, 0, 0), np.uint8)
 
 
 def test_adaface_loads_by_its_published_keys(tmp_path):
@@ -24,7 +23,7 @@ def test_adaface_loads_by_its_published_keys(tmp_path):
     recogniser = load_recogniser(f"adaface={tmp_path}")
     (tmp_path / "model.safetensors").unlink()
     assert recogniser.by_cosine
-    assert np.linalg.norm(recogniser.embed_probe(FACE, 20), axis=1) == pytest.approx([1] * 5)
+    assert np.linalg.norm(recogniser.embed(CROPS)) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("name", ["mobilenet", "xception", "vgg19"])
@@ -34,7 +33,7 @@ def test_a_timm_backbone_takes_its_file_s_weights(tmp_path, name):
     backbone = published_backbone(name, tmp_path / "model.safetensors")
     (tmp_path / "model.safetensors").unlink()
     assert all(tensor.equal(tensors[key]) for key, tensor in backbone.net.state_dict().items())
-    assert backbone.embed([FACE]).shape == (1, 128)
+    assert backbone.embed(CROPS).shape == (1, 128)
 
 
 @pytest.mark.parametrize(("name", "seen"), [("sface", [1, 0, 0]), ("auraface", np.array([1, -1, -1]) / 3**0.5)])
@@ -43,7 +42,7 @@ def test_an_onnx_network_gets_rgb_in_its_own_range(tmp_path, name, seen):
     onnx.save(
         onnx.parser.parse_model(f'<ir_version: 8, opset_import: ["": 13]> {text}'), tmp_path / RECOGNISERS[name].file
     )
-    assert load_recogniser(f"{name}={tmp_path}").embed_probe(FACE, 20)[0] == pytest.approx(seen, abs=1e-5)
+    assert load_recogniser(f"{name}={tmp_path}").embed(CROPS)[0, 0] == pytest.approx(seen, abs=1e-5)
 
 
 @pytest.mark.parametrize(

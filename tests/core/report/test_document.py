@@ -4,6 +4,7 @@ import unicodedata
 from contextlib import closing
 from dataclasses import replace
 
+import numpy as np
 import pypdfium2
 import pytest
 
@@ -18,6 +19,7 @@ from lineament.report.laboratory import Laboratory, load_laboratory, save_labora
 from lineament.report.text import BODY, break_lines
 from lineament.report.verification import attached_results
 from lineament.report.wording import NO_OPINION
+from lineament.validation.summarise import summarise_likelihood
 
 NAMES = ["Zoë Ødegård-Łącka", "Ζωή Παπαδοπούλου", "Пётр Жуков", "王小明", "<b>Eve</b> &amp; <img src='x'/>"]
 
@@ -163,3 +165,12 @@ def test_an_altered_case_gets_no_report(case, tmp_path):
         database.execute("DELETE FROM records WHERE entry = 11")
     with pytest.raises(LineamentError, match="altered, so no report is made"):
         export_report(case, tmp_path / "report.pdf")
+
+
+def test_a_validation_with_no_errors_can_be_drawn(case, made_up, monkeypatch):
+    flawless = summarise_likelihood(np.array([-2.0, 2.0]), np.array([False, True]))
+    validation = made_up.validation()
+    validation = replace(validation, conditions=(replace(validation.conditions[0], likelihood=flawless),))
+    monkeypatch.setattr(made_up, "validation", lambda: validation)
+    made_up.compare(case)
+    assert " ".join(pages_of(draft_pdf(case))).count("Calibration plot") == 2

@@ -1,4 +1,6 @@
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -100,8 +102,15 @@ def test_the_gallery_refuses_what_would_mislead(gallery, captured):
 
 def test_a_later_version_describes_the_stored_faces_again(gallery, captured, monkeypatch):
     before = gallery.identify(captured(1, SIDES, 1))
-    monkeypatch.setattr(description, "VERSION", 2)
+    monkeypatch.setattr(description, "VERSION", description.VERSION + 1)
     assert gallery.identify(captured(1, SIDES, 1)) == before
+
+
+def test_an_enrolment_of_version_0_2_0_is_described_again_and_found(tmp_path, captured):
+    gallery = Gallery(shutil.copytree(Path(__file__).with_name("gallery-1"), tmp_path / "gallery"))
+    assert [(each.name, each.simulated) for each in gallery.enrolments()] == [("Zoë", True)]
+    gallery.enrol("B", captured(3, FRONT))
+    assert gallery.identify(captured(1, SIDES, 1)).name == "Zoë"
 
 
 def test_a_damaged_enrolment_is_named(gallery):

@@ -67,6 +67,27 @@ def test_a_second_run_needs_no_pass_and_a_missed_face_counts(dataset, out, monke
     assert rows_of(out)["001_frontal.jpg", "001_cam3_2.jpg"]["fused"] == ""
 
 
+def test_a_list_s_further_photographs_count_as_they_do_in_compare(shared_data, tmp_path):
+    frmdb, rows = shared_data / "frmdb", ["path,subject,role"]
+    for person in "001", "002":
+        rows += [
+            f"{frmdb}/mugshots/{person}_front.jpg,{person},reference",
+            f"{frmdb}/cctv/{person}_cam4.jpg,{person},probe",
+        ]
+    rows.append(f"{frmdb}/mugshots/001_profile_a.jpg,1,Further")
+    (tmp_path / "list.csv").write_text("\n".join(rows))
+    validate(tmp_path / "list.csv", tmp_path)
+    images = frmdb / "mugshots" / "001_front.jpg", frmdb / "cctv" / "001_cam4.jpg"
+    result = lineament.compare(*images, also=[frmdb / "mugshots" / "001_profile_a.jpg"])
+    assert len(rows_of(tmp_path)) == 4
+    assert float(rows_of(tmp_path)["001_front.jpg", "001_cam4.jpg"]["fused"]) == pytest.approx(
+        result.scores["fused"], abs=1e-6
+    )
+    (tmp_path / "list.csv").write_text("\n".join([*rows, f"{frmdb}/mugshots/003_profile_a.jpg,3,further"]))
+    with pytest.raises(LineamentError, match="subject 3 has a further photograph, but no reference"):
+        validate(tmp_path / "list.csv", tmp_path)
+
+
 def test_another_fusion_rule_gets_no_lr(dataset, out, tmp_path):
     shutil.copytree(out / "cache", tmp_path / "cache")
     assert validate(dataset, tmp_path, fusion="perceptron").calibration is None

@@ -1,13 +1,15 @@
+from copy import copy
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from made_up_inputs import in_disguise
 
 from lineament.errors import Cancelled, LineamentError
 from lineament.progress import Progress
 from lineament.video.search import search_video
 from lineament.video.stills import choose_track
-from lineament.video.tracks import Look, Scope, Track
+from lineament.video.tracks import Look, Track
 from lineament.video.video import Video
 
 
@@ -55,6 +57,16 @@ def test_a_cut_to_another_person_in_the_same_place_starts_another_track(stage, t
     assert not search.one_person
 
 
+@pytest.mark.parametrize("kind", ["mask", "balaclava"])
+def test_two_people_in_the_same_disguise_are_never_one(stage, tmp_path, kind):
+    masked = copy(stage)
+    masked.portraits = {name: in_disguise(pixels, kind) for name, pixels in stage.portraits.items()}
+    pictures = [masked.picture(("A", 150))] * 8 + [stage.picture()] * 6 + [masked.picture(("B", 160))] * 8
+    _, search = searched(stage.record(tmp_path / "masked.mp4", pictures))
+    assert all(np.ptp(track.frames) < 8 for track in search.tracks)
+    assert len(search.tracks) < 2 or not search.one_person
+
+
 def test_someone_who_leaves_and_comes_back_needs_no_choice(stage, tmp_path):
     there = [stage.picture(("A", 150), blur_px=1.3)] * 8 + [stage.picture()] * 40 + [stage.picture(("A", 250))] * 8
     video, search = searched(stage.record(tmp_path / "back.mp4", there))
@@ -67,17 +79,16 @@ def test_sharp_frames_rank_above_blurred_ones(stage, tmp_path):
     video, search = searched(
         stage.record(tmp_path / "focus.mp4", [stage.picture(("A", 150), blur_px=b) for b in blurs_px])
     )
-    best = [look.frame for look in search.tracks[0].best_looks(video.index, Scope(3))]
+    best = [look.frame for look in search.tracks[0].best_looks(video.index, 3)]
     assert len(best) == 3
     assert blurs_px[best].max() < 0.8
 
 
-def test_the_best_frames_are_good_spaced_and_of_a_size_that_is_calibrated():
+def test_the_best_frames_are_good_and_spaced():
     sizes_px = {50: 60, 49: 59, 40: 45, 30: 39, 29: 38, 20: 30, 10: 12}
     looks = tuple(Look(frame, 1 - np.exp(-size / 20), size, 0, ()) for frame, size in sizes_px.items())
     track, index = Track(None, None, looks, None), SimpleNamespace(times_s=np.arange(60) / 25)
-    for largest_px, frames in (np.inf, [50, 40, 30, 20]), (42, [30, 20]), (15, [50, 40, 30, 20]):
-        assert [look.frame for look in track.best_looks(index, Scope(5, largest_px))] == frames
+    assert [look.frame for look in track.best_looks(index)] == [50, 40, 30, 20]
 
 
 def test_an_empty_scene_is_refused_and_a_search_can_be_cancelled(stage, tmp_path):

@@ -48,8 +48,8 @@ def record(path, codec="libx264", options=B_FRAMES, pictures=None, times_ms=None
     pictures = pictures or [numbered(number) for number in range(FRAMES)]
     with av.open(path, "w", options=muxing) as container:
         stream = container.add_stream(codec, 25, options)
-        stream.height, stream.width = pictures[0].shape[:2]
-        stream.pix_fmt = PIXEL_FORMATS.get(codec, "yuv420p")
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
+        stream.codec_context.pix_fmt = PIXEL_FORMATS.get(codec, "yuv420p")
         if times_ms is not None:
             stream.codec_context.time_base = Fraction(1, 1000)
         if prepare:
@@ -237,3 +237,12 @@ def test_the_real_recordings_seek_exactly(shared_data):
                 assert_seeks_match_playing(video)
     assert counts["xvid_aac.avi"] == counts["h265_aac.mp4"] == counts["vp8_opus.webm"] == 31
     assert counts["one-by-one-person-detection.mp4"] == 1394
+
+
+def test_a_title_that_is_not_utf_8_stops_nothing(tmp_path):
+    with av.open(tmp_path / "tagged.mkv", "w") as container:
+        container.metadata["title"] = "Cam?ra 3"
+        stream = container.add_stream("mjpeg", 5, width=32, height=32, pix_fmt="yuvj420p")
+        container.mux([*stream.encode(av.VideoFrame.from_ndarray(np.zeros((32, 32, 3), np.uint8))), *stream.encode()])
+    (tmp_path / "latin.mkv").write_bytes((tmp_path / "tagged.mkv").read_bytes().replace(b"Cam?ra", b"Cam\xe9ra"))
+    assert len(Video.open(tmp_path / "latin.mkv")) == 1

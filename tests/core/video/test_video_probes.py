@@ -39,7 +39,8 @@ def files(stage, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def enrolled(files):
-    mugshot, _, probe = read_pair(*files, None, ProbeOptions(), SILENT)
+    known, probe = read_pair(*files, None, ProbeOptions(), SILENT)
+    mugshot = known.mugshot
     return enrol([mugshot], list(reconstruct_each([mugshot]))), probe.portraits, mugshot
 
 
@@ -54,14 +55,14 @@ def test_several_frames_give_the_mean_of_their_scores_and_one_ratio(enrolled):
     assert len(frames) == 5
     for name, score in together.scores.items():
         assert score == pytest.approx(np.mean([one.scores[name] for one in each]), abs=1e-6)
-    assert (together.calibration, each[0].calibration) == ("Built-in, for several frames", "Built-in")
+    assert [condition.value for condition in together.conditions if condition.title == "Probe: length"] == [5]
     assert 0 < together.log10_lr <= together.log10_lr_bounds[1]
     assert together.indicative
 
 
 def test_repeating_a_frame_adds_no_weight(enrolled, stage, files, tmp_path):
     stranger = read_pair(files[0], stage.walk(tmp_path / "b.mp4", "B"), None, ProbeOptions(frames=1), SILENT)[
-        2
+        1
     ].portraits
     for frame in enrolled[1][0], stranger[0]:
         twice, five_times = (compare_probe(enrolled[0], [frame] * count).log10_lr for count in (2, 5))
@@ -71,10 +72,12 @@ def test_repeating_a_frame_adds_no_weight(enrolled, stage, files, tmp_path):
 
 def test_a_calibration_on_single_pictures_gives_no_ratio_for_several(enrolled):
     enrolment, frames, mugshot = enrolled
-    result = compare_probe(enrolment, frames, builtin_calibration())
+    limits = tuple(limit for limit in builtin_calibration().limits if limit.measure != "frames")
+    on_stills = replace(builtin_calibration(), limits=limits)
+    result = compare_probe(enrolment, frames, on_stills)
     assert result.log10_lr is None
     assert "made on single pictures" in result.withheld
-    assert ProbeOptions(calibration=builtin_calibration()).scope.most_frames == 1
+    assert ProbeOptions(calibration=on_stills).most_frames == 1
     assert "the mugshot itself" in compare_probe(enrolment, [*frames[:4], mugshot]).withheld
 
 
@@ -100,7 +103,7 @@ def test_a_case_gives_what_the_api_does_and_traces_each_frame(files, enrolled, t
 
 def test_frames_are_chosen_without_regard_to_the_mugshot(files, enrolled, stage, tmp_path):
     Image.fromarray(stage.portraits["B"]).save(tmp_path / "other.png")
-    portraits = read_pair(tmp_path / "other.png", files[1], None, ProbeOptions(), SILENT)[2].portraits
+    portraits = read_pair(tmp_path / "other.png", files[1], None, ProbeOptions(), SILENT)[1].portraits
     assert [each.photograph.name for each in portraits] == [each.photograph.name for each in enrolled[1]]
 
 
@@ -109,7 +112,7 @@ def test_several_people_are_listed_and_leave_no_case(files, stage, tmp_path):
     with pytest.raises(LineamentError, match=r"two\.mp4: 2 people found"):
         compare_files(tmp_path / "a.lineament", files[0], two)
     assert not (tmp_path / "a.lineament").exists()
-    probe = read_pair(files[0], two, None, ProbeOptions(face=2, frames=2), SILENT)[2]
+    probe = read_pair(files[0], two, None, ProbeOptions(face=2, frames=2), SILENT)[1]
     assert [each.face.landmarks_px[:, 0].mean() for each in probe.portraits] == pytest.approx([250] * 2, abs=3)
 
 
@@ -183,7 +186,7 @@ def test_a_list_of_clips_is_validated_as_compare_would_score_it(files, enrolled,
     rows = [f"{files[0]},A,reference", "b.png,B,reference", f"{files[1]},A,probe", "nobody.mp4,B,probe"]
     (tmp_path / "images.csv").write_text("\n".join(["path,subject,role", *rows]))
     summary = validate(tmp_path, tmp_path / "out")
-    assert (summary.calibration, summary.conditions[0].failed_probes) == ("Built-in, for several frames", 1)
+    assert (summary.calibration, summary.conditions[0].failed_probes) == ("Built-in", 1)
     with (tmp_path / "out" / "scores.csv").open(encoding="utf-8-sig") as file:
         row = next(row for row in csv.DictReader(file) if (row["probe"], row["mated"]) == ("walk.mp4", "1"))
     expected = compare_probe(enrolled[0], enrolled[1])

@@ -13,7 +13,7 @@ from lineament.case.contents import VIDEO_SEARCHED, Exhibit
 from lineament.progress import Progress
 from lineament.report.wording import count
 from lineament.video.reading import notes_on
-from lineament.video.tracks import MOST_FRAMES, Look, Scope, Search
+from lineament.video.tracks import MOST_FRAMES, Look, Search
 from lineament_app.dialogs.cases import accept_files, ask_for_exhibits, offer_dropped
 from lineament_app.jobs import Job, Lane
 from lineament_app.pages.page import Page
@@ -35,7 +35,7 @@ class Loaded:
     label: str
     video: "Video"
     search: Search | None
-    scope: Scope  # of the case's calibration
+    most_frames: int  # that the case's calibration covers
 
 
 class VideoPage(Page):
@@ -136,10 +136,8 @@ class VideoPage(Page):
             people.notice.say("Choose the person in question, here or in the picture.")
         elif len(ticked) > MOST_FRAMES:
             people.notice.say(f"A probe has at most {MOST_FRAMES} frames. Untick some.", "caution")
-        elif len(ticked) > loaded.scope.most_frames:
+        elif len(ticked) > loaded.most_frames:
             people.notice.say("This case's calibration gives no likelihood ratio for so many frames.", "caution")
-        elif sum(look.eye_distance_px for look in ticked) > loaded.scope.largest_px * (len(ticked) or 1):
-            people.notice.say(f"Faces over {loaded.scope.largest_px:.0f} px get no likelihood ratio.", "caution")
         else:
             people.notice.say("")
 
@@ -147,7 +145,7 @@ class VideoPage(Page):
         loaded = self._loaded
         assert loaded
         self.person = person
-        self.people.show_frames(person, loaded.scope)
+        self.people.show_frames(person, loaded.most_frames)
         if self._thumbnails:
             self._thumbnails.cancelled.set()
         if looks := self.people.looks:
@@ -219,5 +217,5 @@ def _load(case: Case, label: str, progress: Progress) -> Loaded:
     from lineament.case.computing import calibration_in
     from lineament.case.footage import video_in
 
-    scope = calibration_in(case, case.calibration, MOST_FRAMES).scope
-    return Loaded(label, video_in(case, label), case.search_of(label), scope)
+    most_frames = calibration_in(case, case.calibration, MOST_FRAMES).most_frames
+    return Loaded(label, video_in(case, label), case.search_of(label), most_frames)

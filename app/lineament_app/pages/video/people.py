@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 from lineament.arrays import Rgb
 from lineament.report.wording import count
 from lineament.video.index import Index, clock
-from lineament.video.tracks import Look, Scope, Search, spaced
+from lineament.video.tracks import Look, Search, spaced
 from lineament_app.theme import colours
 from lineament_app.widgets.controls import button, label, tip
 from lineament_app.widgets.layout import STRETCH, column, row
@@ -63,7 +63,7 @@ class People(QFrame):
         self.people.blockSignals(False)
         self.heading.setText(f"People ({len(search.tracks):,})" if search else "People")
 
-    def show_frames(self, person: int, scope: Scope) -> None:
+    def show_frames(self, person: int, most_frames: int) -> None:
         """With `person` 0, of nobody."""
         self._list_people(person)
         for shown in self.people, self.frames:
@@ -73,7 +73,7 @@ class People(QFrame):
         self.looks = []
         if self._found and person:
             track, index = self._found[0].tracks[person - 1], self._found[1]
-            best = track.best_looks(index, scope)
+            best = track.best_looks(index, most_frames)
             self.looks = sorted(spaced([*best, *track.looks], index, LISTED_FRAMES), key=lambda look: -look.quality)
             for look in self.looks:
                 where = f"Frame {look.frame:,}  ·  {clock(index.times_s[look.frame])[:-2]}"

@@ -82,7 +82,10 @@ def solve(
             gradient[columns] += residuals.astype(np.float32) @ jacobian
         free = slice(len(estimate.identity) if keep_identity else 0, None)
         step = np.zeros_like(gradient)
-        step[free] = -cho_solve(cho_factor(information[free, free], check_finite=False), gradient[free])
+        try:
+            step[free] = -cho_solve(cho_factor(information[free, free], check_finite=False), gradient[free])
+        except np.linalg.LinAlgError:  # parallax on a surface seen edge-on can swamp the rest: keep the last step
+            break
         estimate = replace(stepped(model, estimate, step), information=information)
     return estimate
 

@@ -29,7 +29,8 @@ VIDEO_STEP = (
 STEPS = (
     (
         "Faces",
-        "A detector finds the faces, and a second network places 468 landmarks on the chosen one. Where an image has "
+        "Google's MediaPipe detector proposes faces, Lineament's own network confirms and aligns them, and MediaPipe's "
+        "landmarker places 468 points on the chosen one. Where an image has "
         "several faces, a person chooses; the software never picks the most similar.",
     ),
     (
@@ -41,14 +42,14 @@ STEPS = (
     (
         "Scores",
         "A face recognition network turns a picture into a list of numbers, and a score says how close the probe's "
-        "list is to the reference's, allowing for the probe's small size. The 2D baseline uses the main reference "
-        "photograph alone. Each other score also uses one head, drawn at about the probe's angle. No detail is added "
-        "to the probe.",
+        "list is to the reference's, less what each shares with others who look like them. The 2D baseline uses the "
+        "reference's photographs, weighted by the probe's angle. Each other score also uses one head, drawn at about "
+        "that angle. No detail is added to the probe.",
     ),
     (
         "Likelihood ratio",
         "The scores depend on each other, so they are fused first and the fused score is calibrated once, for the "
-        "probe's quality, on people whose identity is known. The alternative considered is a person who looks like "
+        "pictures' quality, on people whose identity is known. The alternative considered is a person who looks like "
         "the reference, not one picked at random. The LR is limited to what the calibration data can support [2], and "
         "none is given outside the validated conditions.",
     ),
@@ -62,8 +63,8 @@ LIMITS = (
     "One photograph does not fix the shape of a head. Depth, and all that faces away from the camera, is estimated.",
     "The networks learned from public photographs that do not represent every population equally. Error rates can "
     "differ with age, gender and ethnicity.",
-    "The validation does not cover twins, close relatives, disguise, a long lapse of time, or images that were forged "
-    "or enhanced. The software does not test whether an image is authentic.",
+    "The validation does not cover twins, close relatives, real disguises, a long lapse of time, or images that were "
+    "forged or enhanced. The software does not test whether an image is authentic.",
     "Experts differ on how much weight an automatic facial comparison deserves. It supports an examiner's comparison "
     "and does not replace it.",
     "Lineament is not certified or accredited under any standard. Each laboratory must validate it for its own "

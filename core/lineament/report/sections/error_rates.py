@@ -39,7 +39,9 @@ def error_rates(dossier: Dossier) -> Story:
     story: Story = [
         Text(
             "The system was tested on pairs of images whose truth is known. The rates describe those tests. On other "
-            "cameras and other people they may be worse, and they say nothing of the examiner's own error rate."
+            "cameras and other people they may be worse, and they say nothing of the examiner's own error rate. The "
+            "rate that goes with a likelihood ratio is in section 7, and is among look-alikes. The curves and tables "
+            "here describe the system among random strangers, most of whom look nothing alike."
         )
     ]
     for benchmark in dossier.benchmarks:
@@ -78,7 +80,7 @@ def _benchmark(benchmark: Benchmark) -> Story:
         table(header, rows, [1] + [1.2] * len(metrics), text_columns=1),
     ]
     if condition.likelihood:
-        story += _lr_table([(f"LR ({validation.caveat})" if validation.caveat else "LR", condition.likelihood)])
+        story += _lr_table([("LR (indicative)" if validation.caveat else "LR", condition.likelihood)])
     return story
 
 
@@ -101,6 +103,8 @@ def _lr_table(rows: list[tuple[str, LikelihoodSummary | None]]) -> Story:
 
 
 def _groups(validation: ValidationSummary) -> Story:
+    if validation.strangers:
+        return _strangers(validation)
     if not validation.groups:
         return [
             Text(f"Error rates by gender and ethnicity were not measured on {validation.dataset}. They may differ.")
@@ -111,6 +115,20 @@ def _groups(validation: ValidationSummary) -> Story:
         "people."
     )
     return [Text("By group", SUBHEADING), *_lr_table(rows), Text(note, NOTE)]
+
+
+def _strangers(validation: ValidationSummary) -> Story:
+    rows = [
+        (group.name.capitalize(), str(group.people), *map(percent, (group.from_10, group.from_100, group.withheld)))
+        for group in validation.strangers
+    ]
+    header = "Different people of one group", "People", "LR 10 or more", "LR 100 or more", "No LR given"
+    note = f"{validation.strangers_source} The software itself never classifies anyone's gender or ethnicity."
+    return [
+        KeepTogether(
+            [Text("By group", SUBHEADING), table(header, rows, (3, 1, 1.5, 1.5, 1.5), text_columns=1), Text(note, NOTE)]
+        )
+    ]
 
 
 def _percents(*shares: float) -> dict[float, str]:

@@ -11,7 +11,7 @@ from lineament.report.fonts import BOLD
 from lineament.report.layout import WIDTH, Cell, Heading, Picture, Story, beside, facts, table
 from lineament.report.sections.recordings import frames_of, recording_facts
 from lineament.report.text import AMBER, HASH, NOTE, SUBHEADING, Style, Text
-from lineament.report.wording import USUAL_QUESTION, when
+from lineament.report.wording import USUAL_QUESTION, eye_distance, when
 from lineament.rgbd.capture import SIMULATED_NOTICE, Capture
 
 THUMBNAIL_PX = 640
@@ -77,12 +77,13 @@ def quality(dossier: Dossier) -> Story:
             angles = (f"{round(angle)}°" for angle in (pose.yaw_deg, pose.pitch_deg, pose.roll_deg))
             levels = f"{measured.blur:.2f}", f"{measured.brightness:.2f}", f"{measured.clipped_fraction:.0%}"
             moved = str(len(chosen.face.moved_landmarks) or "none")
-            rows.append((exhibit.label, f"{measured.eye_distance_px:.1f} px", *angles, *levels, moved))
+            rows.append((exhibit.label, eye_distance(chosen.face), *angles, *levels, moved))
     if not rows:
         return [Text("No face was chosen in any exhibit.")]
-    header = "Exhibit", "Between the eyes", "Turn", "Tilt", "Roll", "Blur", "Brightness", "Clipped", "Landmarks moved"
+    header = "Exhibit", "Eye distance", "Turn", "Tilt", "Roll", "Blur", "Brightness", "Clipped", "Landmarks moved"
     key = (
-        "Measured by the software on the chosen face. Turn is positive toward the image's right, and tilt downward. "
+        "Measured by the software on the chosen face. The distance between the eyes is as it would be with the face "
+        "turned to the camera. Turn is positive toward the image's right, and tilt downward. "
         "Blur runs from 0 (sharp) to 1 (featureless), and a small face counts as blurred. Brightness runs from 0 to 1. "
         "Clipped is the share of the face that is pure black or white. Landmarks moved are points placed by hand."
     )

@@ -5,12 +5,13 @@ from dataclasses import replace
 from reportlab.platypus import KeepTogether
 
 from lineament.case.contents import Comparison
+from lineament.recognition.recognisers import title_of
 from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, VERBAL_SCALE, ComparisonResult, format_lr
 from lineament.report.dossier import Dossier
 from lineament.report.layout import WIDTH, Cell, Heading, Picture, Story, beside, table
 from lineament.report.plot import RatioLine
 from lineament.report.text import CELL, NOTE, RIGHT, STRONG_CELL, SUBHEADING, Text
-from lineament.report.wording import meaning_of, pair_of, percent, probe_caption, short_lr, when
+from lineament.report.wording import meaning_of, pair_of, probe_caption, short_lr, when
 
 MOST_IN_FULL = 3  # with more comparisons, only the attached results list each one's conditions
 
@@ -23,8 +24,8 @@ def comparisons(dossier: Dossier) -> Story:
     story: Story = [
         Text(
             f"Every comparison that was run in this case is here ({len(made)} in all). Each has "
-            "five scores for how alike the faces are, one from the reference as it is and one through each 3D head. "
-            "They are fused into one. A higher score means more alike; it is not a probability. The "
+            "five scores for how alike the faces are, one from the reference's photographs and one through each 3D "
+            "head. They are fused into one. A higher score means more alike; it is not a probability. The "
             "faces shown are cropped and resized, and not otherwise processed."
         ),
         Text(
@@ -32,13 +33,8 @@ def comparisons(dossier: Dossier) -> Story:
             "An LR of 1 favours neither. An LR of 20 favours the first as much as 1/20 favours the second. It does not "
             "mean odds of 20 to 1 that the images show one person: such odds depend on the other evidence too."
         ),
-        Text(
-            "The percentages beside each score come from the tests in section 8. Most pairs of different people in "
-            "those tests look nothing alike, so a small percentage overstates the evidence. The LR allows for "
-            "look-alikes."
-        ),
-        *_ratio_line(made),
-        *_verbal_scale(made),
+        *_ratio_line(dossier.standing),
+        *_verbal_scale(dossier.standing),
     ]
     if len(made) > 1:
         header = "", "Pair", *(name.capitalize() for name in SCORE_NAMES), "Likelihood ratio"
@@ -80,46 +76,39 @@ def _one(dossier: Dossier, comparison: Comparison) -> Story:
     trace = (
         f"Made {when(comparison.made)} from the faces of log entries {faces}. "
         + (f"Scores first shown {when(seen.time)}. " if seen else "")
-        + f"Recogniser: {result.recogniser}. Fusion: {result.fusion}. Calibration: {result.calibration or 'none'}"
+        + f"Recogniser: {result.recogniser} ({title_of(result.recogniser)}). Fusion: {result.fusion}. "
+        + f"Calibration: {result.calibration or 'none'}"
         + (f", which supports LRs from {bounds}." if bounds else ".")
     )
     return [
         Heading(f"{comparison.label}: {pair_of(comparison)}", SUBHEADING, level=1),
-        beside([*pictures, _score_table(dossier, comparison)], (92, 96, WIDTH - 188), after=0),
+        beside([*pictures, _score_table(result)], (92, 96, WIDTH - 188), after=0),
         Text(f"Likelihood ratio: {result.lr_text}", replace(STRONG_CELL, size=9.2, before=5)),
-        Text(" ".join(filter(None, (meaning_of(result), result.verbal_strength))), replace(CELL, size=8.6, after=3)),
+        Text(_reading(result), replace(CELL, size=8.6, after=3)),
         *(_conditions(result) if result.conditions and len(dossier.comparisons) <= MOST_IN_FULL else []),
         Text(trace, replace(NOTE, size=7.4, before=0)),
     ]
+
+
+def _reading(result: ComparisonResult) -> str:
+    if result.superseded:
+        return f"Kept for the record, and not to be relied on. {result.superseded}"
+    return " ".join(filter(None, (meaning_of(result), result.verbal_strength, result.error_rate)))
 
 
 def _conditions(result: ComparisonResult) -> Story:
     header = "Measure of the images", "This case", "Validated range", "Within it"
     rows = [(c.title, c.value_text, c.range_text, "yes" if c.met else "NO") for c in result.conditions]
     note = (
-        "These differ a little from section 4: angles are measured again on the aligned face, and eye distance is as "
-        "it would be if the face were turned to the camera."
+        "Information is how much of the face the network could make out, whatever the number of pixels: near 0 for "
+        "none, and about 1 for all. For several frames, each measure is their mean."
     )
     return [table(header, rows, (3, 1, 2, 1), text_columns=1), Text(note, replace(NOTE, size=7.4, after=2))]
 
 
-def _score_table(dossier: Dossier, comparison: Comparison) -> Story:
-    """Test rates are left out where no LR is given: they would not apply."""
-    result, benchmark = comparison.result, dossier.benchmark_of(comparison)
-    tested = benchmark.condition if benchmark and result.log10_lr is not None else None
+def _score_table(result: ComparisonResult) -> Story:
     rows: list[list[Cell]] = []
     for name in filter(result.scores.__contains__, SCORE_TITLES):
-        rates = ["–", "–"]
-        if tested and name in tested.systems:
-            fmr, fnmr = tested.systems[name].rates_at(result.scores[name])
-            rates = [percent(fmr, tested.nonmated_pairs), percent(fnmr, tested.mated_pairs)]
         style = STRONG_CELL if name == "fused" else CELL
-        figures = [Text(text, style.aligned(RIGHT)) for text in (f"{result.scores[name]:.3f}", *rates)]
-        rows.append([Text(SCORE_TITLES[name].partition(" (")[0], style), *figures])
-    header = (
-        "System",
-        "Score",
-        "Different people who scored as high in tests",
-        "Same-person pairs that scored lower in tests",
-    )
-    return [table(header, rows, (1.75, 0.75, 2.25, 2.25), text_columns=1, width=WIDTH - 188)]
+        rows.append([Text(SCORE_TITLES[name], style), Text(f"{result.scores[name]:.3f}", style.aligned(RIGHT))])
+    return [table(("System", "Score"), rows, (4, 1), text_columns=1, width=WIDTH - 188)]

@@ -7,6 +7,7 @@ from pathlib import Path
 from PIL import Image
 from reportlab.platypus import HRFlowable, KeepInFrame, Spacer
 
+from lineament.case.contents import Comparison
 from lineament.case.worksheet import Findings
 from lineament.evidence.images import read_photograph
 from lineament.recognition.result import format_lr
@@ -17,7 +18,7 @@ from lineament.report.laboratory import Laboratory
 from lineament.report.layout import WIDTH, Heading, Picture, Story, beside, bullets, panel, table
 from lineament.report.pages import text_height
 from lineament.report.text import AMBER, AMBER_TINT, BODY, GREY, LABEL, NAVY, RIGHT, SUBHEADING, TITLE, Style, Text
-from lineament.report.wording import count, percent, shortened
+from lineament.report.wording import count, shortened
 from lineament.rgbd.capture import SIMULATED_NOTICE
 
 VERDICT = Style(12.5, BOLD, NAVY, after=2)
@@ -121,9 +122,17 @@ def _review(dossier: Dossier, first: Findings) -> str:
 
 
 def _automatic_result(dossier: Dossier) -> Story:
-    results = [comparison.result for comparison in dossier.comparisons]
-    if not results:
+    if not dossier.comparisons:
         return [Text("No automatic comparison was run.")]
+    story = _standing_results(dossier.standing) if dossier.standing else []
+    if old := dossier.superseded:
+        labels = wording.listed(comparison.label for comparison in old)
+        story.append(Text(f"Superseded, and not to be relied on: {labels}. {old[0].result.superseded}", CAVEAT))
+    return story
+
+
+def _standing_results(comparisons: list[Comparison]) -> Story:
+    results = [comparison.result for comparison in comparisons]
     given = [result.log10_lr for result in results if result.log10_lr is not None]
     cautions = {result.caveat for result in results if result.caveat and result.log10_lr is not None}
     caveats = [Text(caveat[0].upper() + caveat[1:], CAVEAT) for caveat in sorted(cautions)]
@@ -134,20 +143,20 @@ def _automatic_result(dossier: Dossier) -> Story:
     same, other = results[0].propositions
     direction = f"A likelihood ratio above 1 supports the proposition that {same}; below 1, that {other}."
     if len(results) <= MOST_ROWS:
-        rows = [(c.label, wording.pair_of(c), c.result.lr_text) for c in dossier.comparisons]
-        return [table(("Comparison", "Pair", "Likelihood ratio"), rows, (1, 1.4, 4)), Text(direction, PLAIN)]
+        rows = [(c.label, wording.pair_of(c), wording.short_lr(c.result)) for c in comparisons]
+        return [table(("Comparison", "Pair", "Likelihood ratio"), rows, (1, 1.4, 4)), *caveats, Text(direction, PLAIN)]
     span = f", with likelihood ratios from {format_lr(min(given))} to {format_lr(max(given))}" if given else ""
     above, below = sum(value > 0 for value in given), sum(value < 0 for value in given)
     tally = f"Above 1: {above}. Below 1: {below}. Equal to 1, or not given: {len(results) - above - below}."
     words = [Text(f"{tally} Section 7 lists every one.", PLAIN), Text(direction, PLAIN)]
-    overview = _overview(dossier) if len(results) <= MOST_IN_OVERVIEW else []
+    overview = _overview(comparisons) if len(results) <= MOST_IN_OVERVIEW else []
     return [panel([Text(f"{len(results)} comparisons{span}", VERDICT), *caveats, *words]), *overview]
 
 
-def _overview(dossier: Dossier) -> Story:
+def _overview(comparisons: list[Comparison]) -> Story:
     rows = [
         (c.label, wording.pair_of(c), "none" if c.result.log10_lr is None else format_lr(c.result.log10_lr))
-        for c in dossier.comparisons
+        for c in comparisons
     ]
     each = -(-len(rows) // 3)
     parts = [rows[start : start + each] for start in range(0, len(rows), each)]
@@ -161,10 +170,10 @@ def _limits(dossier: Dossier) -> Iterator[str]:
         "Nothing here says how probable it is that the images show one person. That depends on all the other "
         "evidence, and is for the court."
     )
-    if any(comparison.result.indicative and comparison.result.log10_lr is not None for comparison in comparisons):
+    if any(made.result.indicative and made.result.log10_lr is not None for made in dossier.standing):
         yield (
-            "The likelihood ratio has not been validated on real CCTV. Its true strength for these images may be much "
-            "lower."
+            "The likelihood ratio has not been validated on this laboratory's own cameras. Its true strength for these "
+            "images may be much lower."
         )
     yield from _error_rates(dossier)
     if len(comparisons) > 1:
@@ -177,9 +186,11 @@ def _limits(dossier: Dossier) -> Iterator[str]:
         if judged := dict.fromkeys(found.probe for found in dossier.findings if found.fitness == fitness):
             yield f"An examiner judged {wording.listed(judged)} {words} for comparison (section 5)."
     probe_faces = [case.face_at(comparison.probe_face_entries[0]).face for comparison in comparisons]
-    if (least_px := min((face.quality.eye_distance_px for face in probe_faces), default=SMALL_FACE_PX)) < SMALL_FACE_PX:
+    smallest = min(probe_faces, key=lambda face: face.quality.frontal_eye_distance_px, default=None)
+    if smallest and smallest.quality.frontal_eye_distance_px < SMALL_FACE_PX:
         which = "The probe" if len({c.probe for c in comparisons}) == 1 else "The smallest probe"
-        yield f"{which} has only {least_px:.0f} pixels between the eyes, too few to show fine detail (section 4)."
+        size = wording.eye_distance(smallest)
+        yield f"{which} has only {size} between the eyes, too few to show fine detail (section 4)."
     if any(len(comparison.probe_face_entries) > 1 for comparison in comparisons):
         yield "Several frames were scored together, on the assumption that they show one person (section 3)."
     used = {entry for c in comparisons for entry in (*c.reference_face_entries, *c.probe_face_entries)}
@@ -196,16 +207,11 @@ def _limits(dossier: Dossier) -> Iterator[str]:
 
 
 def _error_rates(dossier: Dossier) -> Iterator[str]:
-    """Where the probes differ in size, the worst of their rates."""
-    rated = [b for b in dossier.benchmarks if any(c.result.log10_lr is not None for c in b.comparisons)]
-    if rates := [benchmark.condition.likelihood for benchmark in rated if benchmark.condition.likelihood]:
-        origins = " and ".join(sorted({wording.data_origin(benchmark.validation.simulated) for benchmark in rated}))
-        most = "up to " * (len(rates) > 1)
-        yield (
-            f"The software makes errors. In tests on probes of similar size ({origins}), the ratio pointed the wrong "
-            f"way for {most}{percent(max(rate.nonmated_above_1 for rate in rates))} of pairs of different people and "
-            f"{most}{percent(max(rate.mated_below_1 for rate in rates))} of pairs of one person (section 8). "
-            "Those different people were mostly unalike; look-alikes are mistaken more often."
-        )
-    if unrated := [comparison.label for comparison in dossier.comparisons if comparison.validation is None]:
+    given = [made for made in dossier.standing if made.result.log10_lr is not None]
+    rates = {made.result.error_rate for made in given if made.result.error_rate}
+    if len(rates) == 1:
+        yield f"The software makes errors. {rates.pop()}"
+    elif rates:
+        yield "The software makes errors. Section 7 gives, with each ratio, how often one like it was wrong in tests."
+    if unrated := [made.label for made in given if not made.result.error_rate]:
         yield f"No error rates were measured for the calibration used in {wording.listed(unrated)}."

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from lineament.arrays import Bools, Floats
+from lineament.face.alignment import Framed, fit_similarity
 from lineament.face.detector import Proposal
+from lineament.face.face import five_points_of
 from lineament.face.landmarker import place_landmarks
 from lineament.head.head import Head
 from lineament.head.maps import blurred
 from lineament.head.template import template
-from lineament.models.store import model_file
-from lineament.recognition.alignment import KEY_LANDMARKS, Framed, fit_similarity
+from lineament.recognition.cohort import unit
+from lineament.recognition.recognisers import BASIC, load_recogniser
 from lineament.rgbd.frames import moved
 from lineament.rgbd.fusion.guide import guide
 from lineament.rgbd.fusion.relief import SIZE_PX, Relief, pixels_of, relief_of_head, relief_of_scan
@@ -21,7 +22,7 @@ from lineament.rgbd.identification.geodesics import LANDMARKS_68, geodesics_mm
 from lineament.rgbd.identification.ucs import unified_coordinates
 from lineament.threads import one_blas_thread
 
-VERSION = 1  # renumber when a face's description changes: the gallery then describes its people again
+VERSION = 2  # renumber when a face's description changes: the gallery then describes its people again
 USUAL_FACE = Proposal(np.array([SIZE_PX / 2, SIZE_PX / 2 - 3]), 155.0, 0.0, 1.0)
 SURFACE_STEP_MM, SURFACE_BLUR_MM = 4, 2.0
 SURFACE_HALF_SIZE_MM, UPPER_LIP_MM = (50, 76), -14  # expressions move what lies below
@@ -29,7 +30,7 @@ SURFACE_HALF_SIZE_MM, UPPER_LIP_MM = (50, 76), -14  # expressions move what lies
 
 @dataclass(frozen=True, eq=False)
 class Description:
-    colour: Floats  # dlib's network, on the face in the unified coordinate system
+    colour: Floats  # the basic network's unit embedding of the face in the unified coordinate system
     geodesics_mm: Floats  # between each pair of 68 landmarks
     surface_mm: Floats  # how the face above the mouth departs from the mean one; not in the paper
     unit_mm: float  # the paper divides its distances by this
@@ -41,7 +42,7 @@ def describe(relief: Relief) -> Description:
     to_unified, unit_mm = unified_coordinates(landmarks_mm)
     scan = relief.scan
     unified = relief_of_scan(replace(scan, vertices_mm=moved(scan.vertices_mm, to_unified)))
-    crop = Framed(unified.colours, fit_similarity(pixels_of(moved(landmarks_mm, to_unified))[KEY_LANDMARKS])).crop()
+    crop = Framed(unified.colours, fit_similarity(five_points_of(pixels_of(moved(landmarks_mm, to_unified))))).crop()
     geodesics = geodesics_mm(relief, pixels_of(landmarks_mm)[LANDMARKS_68])
     return Description(_embed(crop), geodesics, _departures_mm(relief.height_mm), unit_mm)
 
@@ -67,17 +68,5 @@ def _mean_surface() -> tuple[Bools, Floats, Floats]:
 
 
 def _embed(crop: np.ndarray) -> Floats:
-    import torch
-
-    from lineament.recognition.resnet import as_input
-
-    with torch.no_grad():
-        return _network()(as_input(np.stack([crop, crop[:, ::-1]]))).mean(0).numpy()
-
-
-@cache
-def _network() -> Any:
-    """As published, not the copy that is tuned for CCTV."""
-    from lineament.recognition.resnet import read_dlib
-
-    return read_dlib(model_file("recogniser"))
+    """By the basic system, so that a gallery means the same on every computer."""
+    return unit(load_recogniser(BASIC).embed(crop[None])[0, 0])

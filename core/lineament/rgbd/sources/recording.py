@@ -183,7 +183,7 @@ class Recorder:
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
     try:
-        with av.open(f"file:{path}", format="matroska", metadata_errors="replace") as container:
+        with av.open(f"file:{path}", format="matroska") as container:
             yield container
     except (av.FFmpegError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error

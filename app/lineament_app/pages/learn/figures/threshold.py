@@ -17,7 +17,7 @@ from lineament_app.wording import provenance
 
 SYSTEM = "fused"
 CAMERAS = {"near": "Near camera", "mid": "Middle", "far": "Far"}
-THRESHOLDS = np.arange(400, 661, 2) / 1000
+THRESHOLDS = np.arange(460, 781, 2) / 1000
 
 
 class ScorePlot(Plot):
@@ -43,7 +43,7 @@ class ThresholdFigure(QWidget):
         self.camera.select("mid")
         self.camera.chosen.connect(lambda _: self._show())
         self.threshold = Slider(
-            "Threshold", THRESHOLDS.tolist(), 0.55, "{:.3f}".format, "Pairs that score this or more are accepted"
+            "Threshold", THRESHOLDS.tolist(), 0.6, "{:.3f}".format, "Pairs that score this or more are accepted"
         )
         self.threshold.moved.connect(self._show)
         line_up([self.threshold], 66, 40)

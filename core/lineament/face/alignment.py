@@ -1,4 +1,4 @@
-"""The aligned crop that every recogniser starts from."""
+"""The aligned crop that every recogniser starts from: ArcFace's (Deng et al. 2019)."""
 
 from dataclasses import dataclass
 
@@ -9,16 +9,15 @@ from lineament.arrays import Floats, Rgb
 from lineament.face.crop import warp
 from lineament.similarity import similarity_of
 
-CROP_PX = 150
-CROP_EYE_DISTANCE_PX = 52.0
-KEY_LANDMARKS = [33, 133, 362, 263, 2, 61, 291, 152]  # eye corners, base of the nose, mouth corners, chin
-KEY_POINTS_PX = np.array(  # where they lie, on average, in the crops that dlib's network was trained on
-    [[37.0, 46.6], [60.1, 48.2], [88.9, 48.2], [112.0, 46.6], [74.5, 86.7], [51.9, 103.5], [97.1, 103.5], [74.5, 141.3]]
+CROP_PX = 112
+FIVE_POINTS_PX = np.array(  # eye centres, nose tip and mouth corners, image left first
+    [[37.88, 51.6], [73.12, 51.6], [55.5, 71.74], [40.91, 92.28], [70.09, 92.28]]
 )
-MIRRORED_KEYS = [3, 2, 1, 0, 4, 6, 5, 7]
-CANVAS_PX, CANVAS_SCALE = 144, 0.75  # a canvas holds the crop with some room around it
-CROP_TO_CANVAS = np.array([[CANVAS_SCALE, 0, 15.625], [0, CANVAS_SCALE, 20.0]])
-CANVAS_TO_CROP = np.asarray(cv2.invertAffineTransform(CROP_TO_CANVAS), float)
+MIRRORED_POINTS = [1, 0, 2, 4, 3]
+CROP_EYE_DISTANCE_PX = float(FIVE_POINTS_PX[1, 0] - FIVE_POINTS_PX[0, 0])
+CANVAS_PX = 160  # a canvas holds the crop with room around it
+CROP_TO_CANVAS = np.array([[1.0, 0, 24], [0, 1, 20]])
+CANVAS_TO_CROP = np.array([[1.0, 0, -24], [0, 1, -20]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +34,7 @@ class Framed:
         return warp(self.pixels, self.to_crop if onward is None else chained(self.to_crop, onward), size_px)
 
 
-def fit_similarity(points_px: Floats, targets_px: Floats = KEY_POINTS_PX) -> Floats:
+def fit_similarity(points_px: Floats, targets_px: Floats = FIVE_POINTS_PX) -> Floats:
     """The 2 x 3 rotation, scale and shift that brings the points nearest their targets."""
     points, targets = points_px @ [1, 1j], targets_px @ [1, 1j]
     centred = points - points.mean()
@@ -44,11 +43,13 @@ def fit_similarity(points_px: Floats, targets_px: Floats = KEY_POINTS_PX) -> Flo
 
 
 def chained(first: Floats, second: Floats) -> Floats:
-    return second @ np.vstack([first, [0, 0, 1]])
+    both = second[:, :2] @ first
+    both[:, 2] += second[:, 2]
+    return both
 
 
 def nudge(shift_px: Floats, scale: float, roll_deg: float) -> Floats:
-    """A small movement of the crop about its centre."""
+    """A movement of the crop about its centre."""
     movement = cv2.getRotationMatrix2D(((CROP_PX - 1) / 2,) * 2, roll_deg, scale).astype(float)
     movement[:, 2] += shift_px
     return movement
