@@ -20,6 +20,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 LEAST_PYTHON = (3, 11)
+ON_EVERY_CORE = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
 LOCK_FILE = "requirements.lock"  # the release of every library that the tests have passed with
 
 # What Qt loads on Linux, with Debian's package for each. Fedora and openSUSE install by file name.
@@ -64,7 +65,7 @@ def main(words: list[str]) -> int:
             return int(any([run(*check) for check in checks]))  # noqa: C419 - run them all
         require("Fetching the models", "lineament", "models", "fetch")
         if task == "test":
-            return run("python", "-m", "pytest", *rest)
+            return run("python", "-m", "pytest", *ON_EVERY_CORE, *rest)
         say(f"Running the sample. From now on, start Lineament with {PROGRAMS / 'lineament'}")
         return run("lineament", "sample", *rest, folder=Path.cwd())
     finally:

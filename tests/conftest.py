@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # each worker has one core, on which further threads would only wait
+    os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
+
 
 @pytest.fixture(scope="session")
 def shared_data():
@@ -19,6 +22,14 @@ def sample_images(tmp_path_factory):
     from lineament.simulation.sample import write_sample_images
 
     return write_sample_images(tmp_path_factory.mktemp("sample"))
+
+
+@pytest.fixture(scope="session")
+def known_people(tmp_path_factory):
+    """A data set of 21 invented people in SCface's layout, with a near and a middling probe of each."""
+    from made_up_inputs import write_dataset
+
+    return write_dataset(tmp_path_factory.mktemp("known") / "people", people=21, probes=2)
 
 
 @pytest.fixture(scope="session", autouse=True)

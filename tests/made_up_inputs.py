@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from lineament.face.face import Pose
+from lineament.base.pose import Pose
 from lineament.rgbd.sources.feeds import Feed
 from lineament.rgbd.sources.recording import Recorder
 from lineament.simulation.cctv import film
@@ -42,7 +42,7 @@ def write_views(folder, yaws_deg, seed=1, frames=1):
 
 def in_disguise(pixels, kind, seed=0):
     from lineament.face.finder import central_face
-    from lineament.head.posing import camera_for
+    from lineament.face.posing import camera_for
     from lineament.simulation.disguises import disguised
 
     face = central_face(pixels)

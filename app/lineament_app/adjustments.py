@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.case.worksheet import UNADJUSTED, Box
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -12,7 +12,7 @@ LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 @dataclass(frozen=True)
 class Adjustment:
-    """Cases store these fields. The tones change in this order; the image is then cropped, mirrored and turned."""
+    """The tones change in this order; the image is then cropped, mirrored and turned."""
 
     grey: bool = False
     black: int = 0  # the level that is shown as black
@@ -26,17 +26,16 @@ class Adjustment:
 
     def __str__(self) -> str:
         """As the log and the report give it."""
+        crop_px, direction = self.crop_px or (0, 0, 0, 0), "anticlockwise" if self.rotation_deg < 0 else "clockwise"
         parts = {
             "grey": self.grey,
             f"levels {self.black} to {self.white}": (self.black, self.white) != (0, 255),
             f"gamma {self.gamma:.2f}": self.midtones,
             f"brightness {self.brightness:+d}": self.brightness,
             f"contrast {self.contrast:+d}": self.contrast,
-            "cropped to x {0:.0f} to {2:.0f} and y {1:.0f} to {3:.0f} px".format(
-                *self.crop_px or [0] * 4
-            ): self.crop_px,
+            "cropped to x {0:.0f} to {2:.0f} and y {1:.0f} to {3:.0f} px".format(*crop_px): self.crop_px,
             "mirrored left for right": self.mirrored,
-            f"rotated {abs(self.rotation_deg)}° {'anti' * (self.rotation_deg < 0)}clockwise": self.rotation_deg,
+            f"rotated {abs(self.rotation_deg)}° {direction}": self.rotation_deg,
         }
         return ", ".join(text for text, applies in parts.items() if applies) or UNADJUSTED
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 
-from lineament import __version__
+from lineament.base.version import __version__
 from lineament.errors import Cancelled, LineamentError
 from lineament.progress import Progress
 from lineament_app import commands

@@ -17,7 +17,7 @@ from PySide6.QtOpenGL import (
     QOpenGLTexture,
 )
 
-from lineament.arrays import Floats, Ints, Rgb
+from lineament.base.arrays import Floats, Ints, Rgb
 from lineament.errors import LineamentError
 from lineament.head.camera import Camera
 from lineament.head.head import Head

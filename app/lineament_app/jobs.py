@@ -33,7 +33,7 @@ class Lane(Enum):
     PREVIEW = auto()  # pictures that follow a slider
     FRAMES = auto()  # of the recording on show
     SEARCH = auto()  # through a recording, which can take an hour
-    LEARNING = auto()  # belongs to no case
+    TUTOR = auto()  # belongs to no case
 
 
 @dataclass(eq=False)

@@ -2,15 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 import msgspec
 
+from lineament.base.destinations import unused_path
+from lineament.base.files import write_whole
+from lineament.base.laboratory import laboratory_file
+from lineament.base.records import read_json
 from lineament.errors import LineamentError
-from lineament.files import write_whole
-from lineament.records import read_json
-from lineament.report.laboratory import laboratory_file
 
 MOST_RECENT = 6
 
@@ -56,13 +56,6 @@ def work_folder() -> Path:
 
 def calibrations_folder() -> Path:
     return laboratory_file().with_name("calibrations")
-
-
-def unused_path(folder: Path, name: str, suffix: str = "") -> Path:
-    """`name` may be any text: what a file's name cannot hold is replaced."""
-    stem = "".join("-" if letter in '<>:"/\\|?*' or letter < " " else letter for letter in name)[:60].strip(" .")
-    paths = (folder / f"{stem or 'Untitled'}{f' ({number})' * (number > 1)}{suffix}" for number in count(1))
-    return next(path for path in paths if not path.exists())
 
 
 def _file() -> Path:

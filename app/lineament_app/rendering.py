@@ -15,7 +15,7 @@ from threading import Lock
 from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.errors import Cancelled, LineamentError
 from lineament.head.head import Head
 from lineament_app.jobs import Jobs, Lane

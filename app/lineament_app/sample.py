@@ -3,6 +3,7 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from lineament.base.files import write_whole
 from lineament.case.case import SUFFIX, Case
 from lineament.case.contents import Details, Exhibit, Role
 from lineament.models.store import ensure_models
@@ -26,13 +27,13 @@ def sample_case(path: Path, progress: Progress) -> Case:
     """Opens the sample, which is made on first use. It appears at `path` only when it is whole."""
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".lineament-", dir=path.parent) as scratch:
-            _build(Path(scratch) / path.name, progress).rename(path)
+        with TemporaryDirectory() as scratch:
+            write_whole(path, _build(Path(scratch) / path.name, progress).read_bytes())
     return Case.open(path)
 
 
 def add_sample_recording(case: Case, progress: Progress) -> Exhibit:
-    from lineament.case.footage import add_recording
+    from lineament.casework.footage import add_recording
     from lineament.simulation.sample import write_sample_recording
 
     with TemporaryDirectory() as scratch:
@@ -49,10 +50,10 @@ def _build(path: Path, progress: Progress) -> Path:
     images: dict[Role, Path] = {"reference": mugshot, "probe": probe}
     with Case.create(path) as case:
         case.set_details(DETAILS)
-        case.set_view_state("sample", True)
+        case.view_state.set("sample", True)
         for role, image in images.items():
-            label = case.add_exhibit(image, role, source="Simulated by Lineament").label
-            photograph = case.photograph(label)
+            label = case.exhibits.add(image, role, source="Simulated by Lineament").label
+            photograph = case.exhibits.photograph(label)
             faces = find_subjects(photograph.pixels, progress.part(0.9, 1))
-            case.choose_face(label, choose_face(photograph, faces, None).face)
+            case.faces.choose(label, choose_face(photograph, faces, None).face)
     return path

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
-from lineament.face.face import Portrait, Pose
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.pose import Pose
+from lineament.face.face import Portrait
 from lineament.head.camera import HEAD_CENTRE_MM, Camera, pose_of, rotation_of
 from lineament.head.head import Head
 

@@ -5,12 +5,12 @@ from datetime import datetime
 from lineament.face.face import Face
 from lineament.recognition.recognisers import title_of
 from lineament.recognition.result import SCORE_TITLES, ComparisonResult, format_lr
+from lineament.recognition.summary import ValidationSummary
 from lineament.report.wording import eye_distance, meaning_of
-from lineament.validation.summary import ValidationSummary
 
 
 def local_time(iso_time: str, seconds: bool = False) -> str:
-    return datetime.fromisoformat(iso_time).astimezone().strftime("%Y-%m-%d %H:%M" + ":%S" * seconds)
+    return datetime.fromisoformat(iso_time).astimezone().strftime("%Y-%m-%d %H:%M:%S" if seconds else "%Y-%m-%d %H:%M")
 
 
 def quality_of(face: Face) -> dict[str, str]:
@@ -36,7 +36,7 @@ def result_text(result: ComparisonResult) -> str:
     lines += ["", f"Likelihood ratio: {result.lr_text}", meaning_of(result)]
     if result.log10_lr is not None and result.log10_lr_bounds:
         lines.append("The calibration supports ratios from {} to {}.".format(*map(format_lr, result.log10_lr_bounds)))
-    system = f"System: {result.recogniser} ({title_of(result.recogniser)})."
+    system = f"Recogniser: {result.recogniser} ({title_of(result.recogniser)})."
     frames = f"Frames scored, the best first: {', '.join(map(str, result.frames))}." if result.frames else None
     return "\n".join(
         [*lines, *filter(None, [result.verbal_strength, result.error_rate, frames]), *result.notes, system]

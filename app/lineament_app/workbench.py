@@ -1,21 +1,27 @@
 """Joins the session to the workers. Pages ask it for changes, and it tells them when to look again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from lineament.base.laboratory import Laboratory, load_laboratory
+from lineament.case.actions import REFERENCE_SEEN, VIDEO_SEARCHED
 from lineament.case.case import Case
-from lineament.case.contents import VIDEO_SEARCHED, ChosenFace, Comparison, Details, Exhibit, Role
+from lineament.case.contents import ChosenFace, Details, Exhibit, Role
 from lineament.case.worksheet import Findings
+from lineament.casework.blinding import Blinding, Pair
+from lineament.casework.examining import leave_verification, record_adjustment, record_findings, start_verification
+from lineament.casework.sightings import IN_THE_WINDOW, Sighting, note_sightings
+from lineament.casework.standing import pairs_to_compare
 from lineament.face.face import Face
+from lineament.models.store import ensure_models, missing_models
 from lineament.progress import Progress
-from lineament.report.laboratory import Laboratory, load_laboratory
+from lineament.recognition.summary import ValidationSummary
 from lineament.rgbd.capture import Capture
-from lineament.validation.summary import ValidationSummary
 from lineament.video.reading import Reading
 from lineament_app.adjustments import Adjustment
 from lineament_app.jobs import Job, Jobs, Lane
@@ -26,10 +32,16 @@ from lineament_app.saving import Saving
 from lineament_app.session import CHOICES, Session
 from lineament_app.widgets.fields import commit_edits
 
+if TYPE_CHECKING:
+    from lineament.casework.intake import Intake
+
 Result = TypeVar("Result")
+MOST_REFUSALS = 3  # that the banner gives in full
 
 
 class Workbench(QObject):
+    """What every page shares: the open case, the settings and the workers."""
+
     changed = Signal()
     case_changed = Signal()
     said = Signal(str, str)  # a message for the banner, and its kind
@@ -56,6 +68,12 @@ class Workbench(QObject):
     def open_session(self) -> Session:
         assert self.session
         return self.session
+
+    @property
+    def blinding(self) -> Blinding:
+        """The rules for whoever is at the window."""
+        session = self.open_session
+        return Blinding(session.case, session.view.role, self.laboratory.scores_need_conclusion, session.is_sample)
 
     def run(
         self,
@@ -119,7 +137,7 @@ class Workbench(QObject):
     def open_sample(self, path: Path) -> None:
         def show(session: Session) -> None:
             self.adopt(session)
-            if pairs := session.pairs_to_compare():
+            if pairs := pairs_to_compare(session.case):
                 self.compare(pairs)
 
         if self.is_open(path):
@@ -158,23 +176,34 @@ class Workbench(QObject):
     def show_exhibit(self, exhibit: Exhibit) -> None:
         self.choose(**{CHOICES[exhibit.role]: exhibit.label})
 
-    def add_exhibits(self, paths: Sequence[Path], role: Role, source: str, handler: str, person: str) -> None:
-        def show(outcome: tuple[list[Exhibit], list[str]]) -> None:
-            added, refusals = outcome
-            if added and session is self.session:
-                self.show_exhibit(added[0])
-                if role == "video" or added[0].role == "video":
-                    self.page_wanted.emit("Video" if added[0].role == "video" else "Evidence")
-                for video in added:
-                    if video.role == "video" and not session.case.latest(VIDEO_SEARCHED, video.label):
-                        self.search_recording(video.label)
-            more = f" ({len(refusals) - 3} more files were refused.)" if len(refusals) > 3 else ""
-            self.said.emit(f"Not added. {' '.join(refusals[:3])}{more}" if refusals else "", "error")
+    def add_exhibits(self, paths: Sequence[Path], role: Role, **options: Any) -> None:
+        """`options` are those of `add_files`."""
+
+        def add(progress: Progress) -> "Intake":
+            from lineament.casework.intake import add_files
+
+            return add_files(session.case, paths, role, progress=progress, **options)
+
+        def show(intake: "Intake") -> None:
+            session.candidates |= intake.candidates
+            if intake.added and session is self.session:
+                self._show_added(intake.added, role)
+            first, more = intake.refusals[:MOST_REFUSALS], intake.refusals[MOST_REFUSALS:]
+            rest = f" ({len(more)} more files were refused.)" if more else ""
+            self.said.emit(f"Not added. {' '.join(first)}{rest}" if first else "", "error")
 
         session, title = self.open_session, f"Adding {paths[0].name if len(paths) == 1 else f'{len(paths)} files'}"
-        self.run(
-            Lane.CASEWORK, lambda p: session.add_exhibits(paths, role, source, handler, person, p), show, title=title
-        )
+        self.run(Lane.CASEWORK, _with_models(add), show, title=title)
+
+    def _show_added(self, added: Sequence[Exhibit], role: Role) -> None:
+        if added[0].role == "reference":  # whoever chose the file sees it
+            self.see_reference(added[0].main)
+        self.show_exhibit(added[0])
+        if "video" in (role, added[0].role):
+            self.page_wanted.emit("Video" if added[0].role == "video" else "Evidence")
+        for video in added:
+            if video.role == "video" and not self.open_session.case.log.latest(VIDEO_SEARCHED, video.label):
+                self.search_recording(video.label)
 
     def find_faces(self, exhibit: Exhibit) -> None:
         def offer(faces: list[Face]) -> None:
@@ -183,15 +212,20 @@ class Workbench(QObject):
             elif session is self.session:
                 self.set_face(exhibit.label, ChosenFace(faces[0], 1, 1), "choice of face")
 
+        def find(progress: Progress) -> list[Face]:
+            from lineament.casework.intake import faces_in
+
+            return faces_in(session.case.exhibits.photograph(exhibit.label), exhibit.role, progress)
+
         session = self.open_session
-        self.run(Lane.CASEWORK, lambda p: session.find_faces(exhibit, p), offer, title=f"Searching {exhibit.name}")
+        self.run(Lane.CASEWORK, _with_models(find), offer, title=f"Searching {exhibit.name}")
 
     def set_face(self, label: str, chosen: ChosenFace, undo_title: str = "") -> None:
         session = self.open_session
-        if undo_title and (before := session.case.chosen_face(label)):
+        if undo_title and (before := session.case.faces.chosen(label)):
             session.undoable.append((undo_title, lambda: self.set_face(label, before)))
         session.candidates.pop(label, None)
-        self.save(lambda: session.case.choose_face(label, chosen.face, chosen.number, chosen.faces_found))
+        self.save(lambda: session.case.faces.choose(label, chosen.face, chosen.number, chosen.faces_found))
 
     # Computing
 
@@ -203,36 +237,61 @@ class Workbench(QObject):
         ]
 
     def search_recording(self, label: str, reading: Reading | None = None) -> None:
+        def search(progress: Progress) -> None:
+            from lineament.casework.footage import search_recording
+
+            search_recording(case, label, reading, progress)
+
+        case = self.open_session.case
         if label not in self.searching:
-            work, title = partial(self.open_session.search, label, reading), f"Searching {label}"
-            self._searches[label] = self.jobs.start(Lane.SEARCH, work, title=title)
+            self._searches[label] = self.jobs.start(Lane.SEARCH, _with_models(search), title=f"Searching {label}")
             self.changed.emit()
 
     def reconstruct(self) -> None:
-        session, reference = self.open_session, self.open_session.reference
-        title = f"Reconstructing {reference}"
-        self.run(Lane.CASEWORK, lambda p: session.reconstruct(reference, p, self._reload_soon), title=title)
+        def make(progress: Progress) -> None:
+            from lineament.casework.computing import reconstruct_reference
 
-    def compare(self, pairs: Sequence[tuple[str, str]] = ()) -> None:
+            reconstruct_reference(case, reference, progress, self._reload_soon)
+
+        case, reference = self.open_session.case, self.open_session.reference
+        self.run(Lane.CASEWORK, _with_models(make), title=f"Reconstructing {reference}")
+
+    def compare(self, pairs: Sequence[Pair] = ()) -> None:
         """By default, the chosen pair."""
-        session = self.open_session
-        pairs = pairs or [(session.reference, session.probe)]
+
+        def compare(progress: Progress) -> None:
+            from lineament.casework.computing import compare_pairs
+
+            compare_pairs(case, pairs, progress, self._reload_soon)
+
+        case, pairs = self.open_session.case, pairs or [self.open_session.pair]
         title = f"Comparing {' with '.join(pairs[0]) if len(pairs) == 1 else f'{len(pairs)} pairs'}"
         self.choose()
-        self.run(Lane.CASEWORK, lambda p: session.compare(pairs, p, self._reload_soon), title=title)
-
-    def uncover(self, comparisons: Sequence[Comparison], how: str) -> None:
-        """Logs that scores are seen. Pages show a score only once that entry is in the case."""
-
-        def log() -> None:
-            for comparison in comparisons:
-                case.mark_scores_seen(comparison.label, how)
-
-        case = self.open_session.case
-        self.save(log)
+        self.run(Lane.CASEWORK, _with_models(compare), title=title)
 
     def _reload_soon(self) -> None:
         self.jobs.post(self.reload)
+
+    # What the viewer is shown
+
+    def see(self, sightings: Iterable[Sighting], how: str = IN_THE_WINDOW) -> None:
+        """Logs that these are shown. It is queued behind what was typed so far, and ahead of what is typed next."""
+        session = self.open_session
+        if fresh := [each for each in sightings if each not in session.noted and not session.case.log.latest(*each)]:
+            session.noted.update(fresh)
+            self.save(partial(note_sightings, session.case, fresh, how, session.view.role))
+
+    def see_reference(self, reference: str) -> None:
+        self.see([(REFERENCE_SEEN[self.open_session.view.role], reference)])
+
+    def shows_reference(self) -> bool:
+        """Whether the chosen reference may be on screen. If so, that is logged."""
+        session = self.open_session
+        asked_for = (REFERENCE_SEEN[session.view.role], session.reference) in session.noted
+        if not session.reference or (self.blinding.covers_reference(session.reference) and not asked_for):
+            return False
+        self.see_reference(session.reference)
+        return True
 
     # The examiner's work
 
@@ -243,27 +302,26 @@ class Workbench(QObject):
 
     def record_findings(self, findings: Findings, undoable: bool = True) -> None:
         session, before = self.open_session, self.open_session.findings()
+        if findings.role == "verifier":  # who may have turned to a pair that someone else began
+            findings = replace(findings, examiner=session.view.verifier)
         if undoable:
             session.undoable.append(("worksheet change", lambda: self.record_findings(before, undoable=False)))
         session.draft(findings)
-        self.save(lambda: session.case.record_findings(findings))
+        self.save(lambda: record_findings(session.case, findings))
         self.changed.emit()
 
     def set_verifier(self, name: str) -> None:
         """Hands the worksheet to a second examiner or, with no name, back to the first."""
         commit_edits()
         session = self.open_session
-        action, summary = "verification started", f"By {name}"
-        if not name:
-            state = "before" if session.verifying else "after"
-            action, summary = "verification left", f"The first worksheet was opened {state} the verifier's conclusion"
-        pair = f"{session.reference}/{session.probe}"
         session.undoable.clear()  # one examiner cannot undo the other's work
-        self.save(lambda: session.case.log(action, summary, pair))
+        if name:
+            self.save(partial(start_verification, session.case, session.pair, name))
+        else:
+            self.save(partial(leave_verification, session.case, session.pair))
         if bool(name) != (session.view.role == "verifier"):  # nor see how the other had set the images
-            theirs, session.set_aside = session.set_aside, session.adjustments
-            for label in theirs.keys() | session.adjustments.keys():
-                self.adjust(label, theirs.get(label, Adjustment()), undoable=False)
+            session.adjustments, session.set_aside = session.set_aside, session.adjustments
+            self.save(session.remember_adjustments)
         self.choose(role="verifier" if name else "examiner", verifier=name)
 
     def adjust(self, label: str, adjustment: Adjustment, undoable: bool = True) -> None:
@@ -272,7 +330,8 @@ class Workbench(QObject):
             if undoable:
                 session.undoable.append(("image adjustment", lambda: self.adjust(label, before, undoable=False)))
             session.adjustments = {**session.adjustments, label: adjustment}
-            self.save(lambda: session.record_adjustment(label, adjustment))
+            self.save(partial(record_adjustment, session.case, label, str(adjustment), session.view.role))
+            self.save(session.remember_adjustments)
             self.changed.emit()
 
     def undo(self) -> None:
@@ -280,3 +339,15 @@ class Workbench(QObject):
         commit_edits()
         if self.session and self.session.undoable:
             self.session.undoable.pop()[1]()
+
+
+def _with_models(work: Callable[[Progress], Result]) -> Callable[[Progress], Result]:
+    """Fetches the models first, on their first use."""
+
+    def run(progress: Progress) -> Result:
+        if not missing_models():
+            return work(progress)
+        ensure_models(progress.part(0, 0.7))
+        return work(progress.part(0.7, 1))
+
+    return run

@@ -4,19 +4,19 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from lineament.base.version import __version__
 from lineament.errors import LineamentError
 
 if TYPE_CHECKING:
-    from lineament.comparison import compare
+    from lineament.casework.files import compare
     from lineament.reconstruction.methods import reconstruct
 
-__version__ = "0.3.0"
-__all__ = ["LineamentError", "compare", "reconstruct"]
+__all__ = ["LineamentError", "__version__", "compare", "reconstruct"]
 
 # Torch's threads otherwise spin while they wait, which makes a comparison four times as slow on a busy computer.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
-_HOMES = {"compare": "lineament.comparison", "reconstruct": "lineament.reconstruction.methods"}
+_HOMES = {"compare": "lineament.casework.files", "reconstruct": "lineament.reconstruction.methods"}
 
 
 def __getattr__(name: str) -> Any:

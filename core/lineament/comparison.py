@@ -1,28 +1,24 @@
-"""Compares a mugshot with a probe. What needs torch is imported late, so that a refusal does not wait for it."""
+"""Enrols a reference, and scores probes against it. `casework.comparing` puts these steps in order."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lineament.errors import LineamentError
 from lineament.face.face import Portrait
-from lineament.face.poses import further_portraits
 from lineament.head.head import Head
-from lineament.probes import ProbeOptions, read_pair
 from lineament.progress import SILENT, Progress
-from lineament.recognition.calibration import Calibration, builtin_calibration, pair_information, read_calibration
+from lineament.recognition.calibration import Calibration, builtin_calibration, pair_information
+from lineament.recognition.crops import crops_of, views_of
+from lineament.recognition.features import Features, describe
 from lineament.recognition.fusion import FUSION_RULES
-from lineament.recognition.recognisers import BUILTIN, BUILTIN_SYSTEMS, load_recogniser, resolved
+from lineament.recognition.loading import load_recogniser, located
+from lineament.recognition.misleading import error_rate_sentence
+from lineament.recognition.recogniser import Recogniser
+from lineament.recognition.recognisers import BUILTIN_RECOGNISERS, portable_name, resolved
 from lineament.recognition.result import SCORE_NAMES, SCORING_VERSION, ComparisonResult, verbal_strength
-from lineament.reconstruction.result import METHODS, Reconstruction
-from lineament.validation.misleading import error_rate_sentence
-from lineament.video.reading import Field, notes_on
-
-if TYPE_CHECKING:
-    from lineament.recognition.features import Features
-    from lineament.recognition.recogniser import Recogniser
+from lineament.recognition.scoring import score_pairs
+from lineament.reconstruction.registry import METHODS
+from lineament.reconstruction.result import Reconstruction
 
 MAIN_ONLY = "The calibration was made on single mugshots, so the further photographs count only through the heads."
 DEPTH_CAPTURE = "The reference is a depth capture, which the calibration has not been validated on."
@@ -30,69 +26,30 @@ DEPTH_CAPTURE = "The reference is a depth capture, which the calibration has not
 
 @dataclass(frozen=True, eq=False)
 class Enrolment:
-    """A mugshot made ready for any number of probes. It lives in memory only."""
+    """A reference made ready for any number of probes. It lives in memory only."""
 
-    recogniser: "Recogniser"
-    features: "Features"
-    capture: "Features | None" = None  # the same, with a measured head in every reconstruction's place
+    recogniser: Recogniser
+    features: Features
+    capture: Features | None = None  # the same, with a measured head in every reconstruction's place
     strangers: tuple[str, ...] = ()  # the names of further photographs that may show someone else
-
-
-def compare(
-    mugshot: str | PathLike[str],
-    probe: str | PathLike[str],
-    *,
-    also: Sequence[str | PathLike[str]] = (),
-    recogniser: str | None = None,
-    face: int | None = None,
-    reference_face: int | None = None,
-    calibration: Calibration | str | PathLike[str] | None = None,
-    frames: int | None = None,
-    field: Field | None = None,
-    pixel_aspect: float | None = None,
-    progress: Progress = SILENT,
-) -> ComparisonResult:
-    """`face` and `reference_face` choose, from 1 at the left, among several people.
-
-    `also` are further photographs of the mugshot's person. `recogniser` is `standard` or `basic`; by default it is the
-    calibration's, or the best that is installed.
-
-    The probe may be a recording. At most `frames` are then scored; `field` and `pixel_aspect` override its own.
-    """
-    if calibration is not None and not isinstance(calibration, Calibration):
-        calibration = read_calibration(Path(calibration))
-    check_choice(recogniser, calibration)
-    paths = [Path(path) for path in ([also] if isinstance(also, str | PathLike) else also)]
-    options = ProbeOptions(face, frames, field, pixel_aspect, calibration)
-    known, questioned = read_pair(Path(mugshot), Path(probe), reference_face, options, progress.part(0, 0.3), paths)
-    calibration = calibration or builtin_calibration(len(questioned.portraits) > 1, recogniser or BUILTIN)
-    system = calibrated_recogniser(calibration, progress.part(0.3, 0.35))
-    portraits = [known.mugshot, *further_portraits(Path(mugshot), progress.part(0.35, 0.35)), *known.further.values()]
-    from lineament.reconstruction.methods import reconstruct_each
-
-    heads = list(reconstruct_each(portraits, progress=progress.part(0.35, 0.8)))
-    enrolment = enrol(portraits, heads, system, progress.part(0.8, 0.95))
-    result = compare_probe(enrolment, questioned.portraits, calibration, progress.part(0.95, 1))
-    if clip := questioned.clip:
-        notes = notes_on(clip.index, clip.search.reading)
-        return replace(result, frames=tuple(still.number for still in clip.stills), notes=(*result.notes, *notes))
-    return result
 
 
 def check_choice(recogniser: str | None, calibration: Calibration | None) -> None:
     """Refuses, before any work, a recogniser and a calibration that cannot go together."""
     if calibration:
         calibration.check_version()
-    if recogniser and calibration and resolved(recogniser) != calibration.recogniser:
+    if recogniser and calibration and _kind(portable_name(resolved(recogniser))) != _kind(calibration.recogniser):
         raise LineamentError(f"The calibration '{calibration.name}' is for {calibration.recogniser}, not {recogniser}.")
-    if recogniser and not calibration and resolved(recogniser) not in BUILTIN_SYSTEMS:
+    if recogniser and not calibration and resolved(recogniser) not in BUILTIN_RECOGNISERS:
         raise LineamentError(f"'{recogniser}' has no built-in calibration. Choose standard or basic, or give one.")
 
 
-def calibrated_recogniser(calibration: Calibration, progress: Progress = SILENT) -> "Recogniser":
-    """The one that the calibration was made for, checked to be unchanged."""
+def calibrated_recogniser(
+    calibration: Calibration, progress: Progress = SILENT, named: str | None = None
+) -> Recogniser:
+    """The one that the calibration was made for, checked to be unchanged. `named` says where it lies."""
     calibration.check_version()
-    recogniser = load_recogniser(calibration.recogniser, progress)
+    recogniser = load_recogniser(named or located(calibration.recogniser, calibration.weights), progress)
     calibration.check_weights(recogniser.hashes)
     return recogniser
 
@@ -100,18 +57,15 @@ def calibrated_recogniser(calibration: Calibration, progress: Progress = SILENT)
 def enrol(
     portraits: Sequence[Portrait],
     reconstructions: Sequence[Reconstruction],
-    recogniser: "Recogniser | None" = None,
+    recogniser: Recogniser | None = None,
     progress: Progress = SILENT,
     *,
     capture: Head | None = None,
 ) -> Enrolment:
     """The first portrait is the mugshot. `capture` is the head that a depth capture measured."""
-    from lineament.recognition.crops import crops_of, views_of
-    from lineament.recognition.features import describe
-
     heads = {head.method: head for head in reconstructions}
     if missing := [method for method in METHODS if method not in heads]:
-        raise LineamentError(f"A comparison needs all four reconstructions; missing: {', '.join(missing)}.")
+        raise LineamentError(f"A comparison needs every method's reconstruction; missing: {', '.join(missing)}.")
     recogniser = recogniser or load_recogniser(progress=progress.part(0, 0))
     crops = crops_of(portraits, [heads[name] for name in METHODS], progress.part(0, 0.3))
     progress.report(0.3, "Enrolling the mugshot")
@@ -130,10 +84,6 @@ def compare_probe(
     progress: Progress = SILENT,
 ) -> ComparisonResult:
     """Several portraits are frames of one track. They give one score and one LR."""
-    from lineament.recognition.crops import crops_of
-    from lineament.recognition.features import describe
-    from lineament.recognition.scoring import score_pairs
-
     frames, recogniser = [probe] if isinstance(probe, Portrait) else probe, enrolment.recogniser
     if calibration is None:
         check_choice(recogniser.name, None)
@@ -159,7 +109,7 @@ def compare_probe(
         conditions=tuple(limit.condition(pair) for limit in calibration.limits),
         caveat=calibration.caveat,
         verbal_strength=None if log10_lr is None or calibration.simulated else verbal_strength(log10_lr),
-        recogniser=recogniser.name,
+        recogniser=recogniser.portable_name,
         fusion=FUSION_RULES[calibration.fusion.rule],
         calibration=calibration.name,
         hashes=recogniser.hashes | {"calibration": calibration.sha256},
@@ -167,3 +117,8 @@ def compare_probe(
         error_rate=error_rate_sentence(calibration.validation, pair_information(pair).item(), log10_lr),
         scoring_version=SCORING_VERSION,
     )
+
+
+def _kind(portable: str) -> str:
+    """Without its folder, which may have been renamed: the weights' hashes decide."""
+    return portable.partition("=")[0]

@@ -5,15 +5,15 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
+from lineament.base.pose import Pose
 from lineament.evidence.photograph import Photograph
-from lineament.face.face import Pose
 from lineament.face.finder import choose_face, find_subjects
 from lineament.head.camera import Camera
 from lineament.head.head import Head
 from lineament.head.render import Light, render_head
 from lineament.reconstruction.methods import reconstruct_each
-from lineament.reconstruction.result import METHODS
+from lineament.reconstruction.registry import METHODS
 from lineament.simulation.people import invent_person
 from lineament.simulation.studio import photograph_person
 from lineament_resources import RESOURCES

@@ -30,13 +30,13 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def _compared(tmp_path_factory, sample_images):
     from lineament.case.case import Case
-    from lineament.case.computing import compare_exhibits
+    from lineament.casework.computing import compare_exhibits
     from lineament.face.finder import find_subjects
 
     with Case.create(tmp_path_factory.mktemp("compared") / "Burglary.lineament") as case:
         for role, image in zip(("reference", "probe"), sample_images, strict=True):
-            label = case.add_exhibit(image, role).label
-            case.choose_face(label, find_subjects(case.photograph(label).pixels)[0])
+            label = case.exhibits.add(image, role).label
+            case.faces.choose(label, find_subjects(case.exhibits.photograph(label).pixels)[0])
         compare_exhibits(case, "R1", "P1")
     return case.path
 
@@ -85,5 +85,17 @@ def user(qtbot, monkeypatch):
 @pytest.fixture
 def examiner(user, compared_case):
     """A user with `compared_case` open."""
+    user.open(compared_case)
+    return user
+
+
+@pytest.fixture
+def unblinded(user, compared_case):
+    """The same, where the reference has already been seen."""
+    from lineament.case.case import Case
+    from lineament.casework.sightings import note_sightings
+
+    with Case.open(compared_case) as case:
+        note_sightings(case, [("reference first seen", "R1")], "Shown in the window", "examiner")
     user.open(compared_case)
     return user

@@ -86,7 +86,7 @@ def test_from_the_virtual_rig_to_the_gallery_the_case_and_a_replay(operator, tmp
     assert not user.fill(name="<b>One</b>")
     user.click(page.add)
     assert not user.fill(handler="PC Rao")
-    assert user.case.capture_of("R2").simulated and user.case.chosen_face("R2")
+    assert user.case.exhibits.capture_of("R2").simulated and user.case.faces.chosen("R2")
 
     user.click(page.stage.which.buttons["Live"])
     assert not page.people.verdict.text and not page.add.isEnabled()

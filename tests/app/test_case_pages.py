@@ -1,9 +1,13 @@
 import csv
 import shutil
+from dataclasses import replace
 
 from PySide6.QtCore import QPoint
 
+from lineament.case.case import Case
+from lineament.casework.sightings import note_scores_seen
 from lineament.models import store
+from lineament.report.verification import UNSEEN
 
 
 def test_every_comparison_is_listed_and_an_earlier_one_can_be_opened(examiner):
@@ -22,17 +26,18 @@ def test_every_comparison_is_listed_and_an_earlier_one_can_be_opened(examiner):
 
 def test_the_log_is_read_filtered_exported_and_verified(examiner, tmp_path):
     page = examiner.go("Audit log")
-    assert len(page.table.rows) == len(examiner.case.entries)
+    assert len(page.table.rows) == len(examiner.case.log.entries)
     examiner.type(page.filter, "EXHIBIT added")
     assert [row[4] for row in page.table.rows] == ["P1", "R1"]
     examiner.click(page.export)
     examiner.pick(tmp_path / "log.csv")
     with (tmp_path / "log.csv").open(encoding="utf-8-sig") as file:
-        assert [row["hash"] for row in csv.DictReader(file)] == [entry.hash for entry in examiner.case.entries]
+        assert [row["hash"] for row in csv.DictReader(file)] == [entry.hash for entry in examiner.case.log.entries]
     examiner.click(page.verify)
     examiner.click(examiner.dialog.recompute, QPoint(8, 15))
-    assert "still covered" in examiner.fill()
-    examiner.case.mark_scores_seen("C1")
+    examiner.fill()
+    assert examiner.dialog.verification.checks[-1].detail == UNSEEN
+    note_scores_seen(examiner.case, "C1")
     examiner.fill()
     assert examiner.dialog.verification.passed
     assert any("reproduces" in check.name for check in examiner.dialog.verification.checks)
@@ -84,8 +89,8 @@ def test_a_superseded_result_says_why_and_is_made_again_with_one_click(user, com
         [made] = case.comparisons()
         old = replace(made.result, log10_lr=3.7, recogniser="builtin", scoring_version=1)
         inputs = made.reference_face_entries, made.probe_face_entries, made.head_entries
-        case.add_comparison(old, *inputs, validation=None, calibration=None, models=made.models)
-        case.mark_scores_seen("C2")
+        case.results.add(old, *inputs, validation=None, calibration=None, models=made.models)
+        note_scores_seen(case, "C2")
     user.open(compared_case)
     page = user.go("Scores")
     assert (page.ratio.text(), page.caveat.text) == ("Superseded", old.superseded)

@@ -14,14 +14,16 @@ from pathlib import Path
 import pytest
 from made_up_inputs import write_dataset, write_views
 
+from lineament.base.files import file_sha256
+from lineament.base.laboratory import Laboratory, save_laboratory
 from lineament.case.case import Case
 from lineament.case.integrity import check_case
 from lineament.case.worksheet import Findings
+from lineament.casework.examining import record_findings
+from lineament.casework.sightings import scores_seen
 from lineament.evidence.images import read_photograph
-from lineament.files import file_sha256
 from lineament.progress import Progress
 from lineament.report.keys import make_self_signed_key
-from lineament.report.laboratory import Laboratory, save_laboratory
 from lineament.simulation.clips import write_recording
 from lineament_app import cli
 
@@ -208,8 +210,8 @@ def test_no_command_shows_a_score_before_the_conclusion_that_a_laboratory_requir
     assert cli.main(words("compare {mugshot} {probe} --case new.lineament --json")) == 0
     assert json.loads(capsys.readouterr().out)["scores"] is None
     with Case.open(Path("new.lineament")) as new, Case.open(compared_case) as case:
-        assert new.comparisons() and not (new.scores_seen("C1") or case.scores_seen("C1"))
-        case.record_findings(Findings("R1", "P1", "Ada Byrne", "examiner", level=0))
+        assert new.comparisons() and not (new.scores_seen("C1") or scores_seen(case, "C1"))
+        record_findings(case, Findings("R1", "P1", "Ada Byrne", "examiner", level=0))
     assert cli.main(words("report {case} --out report.pdf")) == 0
 
 

@@ -3,9 +3,9 @@ import pytest
 from pypdfium2 import PdfDocument
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 
+from lineament.base.laboratory import load_laboratory
 from lineament.case.case import Case
 from lineament.report.export import draft_pdf
-from lineament.report.laboratory import load_laboratory
 from lineament_app.adjustments import Adjustment
 from lineament_app.theme import STAGE
 from lineament_app.widgets.image_view import rectangle
@@ -29,7 +29,7 @@ def test_the_probe_is_analysed_before_the_reference_is_shown(examiner):
     examiner.type(page.worksheet.analysis, "Small, but evenly lit")
     examiner.click(page.worksheet.fitness.buttons["fit"])
     assert page.views["reference"].pixels is not None
-    findings = examiner.case.findings("R1", "P1")
+    findings = examiner.case.worksheets.latest("R1", "P1")
     assert (findings.fitness, findings.analysis) == ("fit", "Small, but evenly lit")
 
 
@@ -45,7 +45,7 @@ def test_notes_and_marks_go_to_their_own_component(examiner):
     examiner.click(sheet.outcomes["Nose"].buttons["similar"])
     examiner.type(sheet.note, "Broad tip")
     examiner.click(sheet.names["Skin"])
-    ears, nose = (examiner.case.findings("R1", "P1").observations[name] for name in ("Ears", "Nose"))
+    ears, nose = (examiner.case.worksheets.latest("R1", "P1").observations[name] for name in ("Ears", "Nose"))
     assert (ears.note, nose.note, nose.outcome, nose.marks) == ("Attached lobe", "Broad tip", "similar", ())
     [mark] = ears.marks
     assert mark.exhibit == "R1"
@@ -71,7 +71,7 @@ def test_an_adjustment_is_logged_can_be_undone_and_leaves_the_evidence(examiner)
     examiner.until(lambda: examiner.logged("image adjusted"))
     assert page.views["probe"].adjustment == Adjustment(contrast=15)
     page.views["probe"].repaint()
-    assert (examiner.case.photograph("P1").pixels == before).all()
+    assert (examiner.case.exhibits.photograph("P1").pixels == before).all()
     examiner.menu("Undo")
     assert page.views["probe"].adjustment == Adjustment()
     assert [entry.subject for entry in examiner.logged("image adjusted")] == ["P1", "P1"]
@@ -112,8 +112,8 @@ def test_a_second_examiner_works_blind_and_disagreements_show(examiner):
     assert not examiner.window.page.fields["notes"].editor.isVisible()
     sheet = conclude(examiner, "different", "Inconclusive")
     assert "Nose" in sheet.agreement.text
-    assert examiner.case.findings("R1", "P1", "verifier").examiner == "Mary Somerville"
-    assert examiner.case.findings("R1", "P1").level == 1
+    assert examiner.case.worksheets.latest("R1", "P1", "verifier").examiner == "Mary Somerville"
+    assert examiner.case.worksheets.latest("R1", "P1").level == 1
 
 
 def comparing(user):
@@ -189,7 +189,7 @@ def test_the_report_states_the_adjustments_under_which_each_examiner_worked(exam
 
 def test_adjustments_stored_by_the_first_release_still_load(user, compared_case):
     with Case.open(compared_case) as case:
-        case.set_view_state("adjustments", {"P1": {"brightness": 10, "contrast": -5, "grey": True}})
+        case.view_state.set("adjustments", {"P1": {"brightness": 10, "contrast": -5, "grey": True}})
     user.open(compared_case)
     assert user.go("Examination").views["probe"].adjustment == Adjustment(brightness=10, contrast=-5, grey=True)
 
@@ -198,12 +198,12 @@ def test_the_keyboard_answers_and_marks(examiner):
     page = comparing(examiner)
     sheet, view = page.worksheet, page.views["probe"]
     examiner.press(sheet.outcomes["Ears"].buttons["similar"], "Return", "Right")
-    assert examiner.case.findings("R1", "P1").observations["Ears"].outcome == "different"
+    assert examiner.case.worksheets.latest("R1", "P1").observations["Ears"].outcome == "different"
     examiner.press(sheet.mark, "Space")
     assert view.hasFocus()
     start_px = view.to_image(QRectF(view.rect()).center())
     examiner.press(view, "Right", "Right", "Shift+Right", "Shift+Up", "Return", "Esc")
-    [mark] = examiner.case.findings("R1", "P1").observations["Ears"].marks
+    [mark] = examiner.case.worksheets.latest("R1", "P1").observations["Ears"].marks
     box = rectangle(mark.box_px)
     sizes = np.multiply((box.center().x() - start_px.x(), box.width(), box.height()), view.scale)
     assert sizes == pytest.approx((16, 72, 56), abs=1)
@@ -215,6 +215,33 @@ def test_the_keyboard_moves_a_landmark_as_one_logged_change(examiner):
     before = card.view.face.landmarks_px
     examiner.press(card.landmarks, "Space")
     examiner.press(card.view, "Left", "Esc", "Space", "Shift+Down", "Down", "Return")
-    after = examiner.case.chosen_face("R1").face
+    after = examiner.case.faces.chosen("R1").face
     assert tuple(after.moved_landmarks) == (159,) and len(examiner.logged("face chosen")) == 3
     assert (after.landmarks_px - before)[159] * card.view.scale == pytest.approx((0, 9), abs=0.1)
+
+
+def test_handing_over_shows_nothing_of_the_first_examiner_and_logs_no_adjustment(examiner):
+    page = comparing(examiner)
+    examiner.click(page.adjuster.mirror, QPoint(8, 12))
+    sheet = conclude(examiner, "similar", "Weak support for the same")
+    examiner.click(page.role)
+    assert not sheet.isVisible() and not page.views["probe"].isVisible()
+    assert not examiner.fill(name="Mary Somerville")
+    conclude(examiner, "different", "Inconclusive")
+    examiner.type(sheet.resolution, "Light had flattened the nose")
+    examiner.select(sheet.conclusion, "Weak support for the same")
+    examiner.click(page.role)
+    assert len(examiner.logged("image adjusted")) == 1
+    pages = [" ".join(page.get_textpage().get_text_range().split()) for page in PdfDocument(draft_pdf(examiner.case))]
+    assert "Second examiner: disagreed (first examiner: weak support for the same person; second: inconc" in pages[0]
+    assert "Light had flattened the nose" in " ".join(pages)
+
+
+def test_a_reference_is_covered_on_every_page_until_it_is_asked_for(examiner):
+    card = examiner.go("Evidence").reference
+    assert card.cover.isVisible() and not card.view.isVisible()
+    assert examiner.go("Reconstructions").cover.isVisible() and not examiner.logged("reference first seen")
+    examiner.click(examiner.window.page.cover.reveal)
+    assert examiner.window.page.grid.isVisible() and examiner.go("Evidence").reference.view.isVisible()
+    comparing(examiner)
+    assert examiner.case.worksheets.latest("R1", "P1").shown.reference is True

@@ -48,14 +48,14 @@ def test_closing_during_a_comparison_leaves_a_sound_case_and_no_lock(examiner, c
     examiner.window.close()
     assert not check_case(compared_case).faults
     with Case.open(compared_case) as case:
-        assert case.reconstructions("R2")
+        assert case.heads.fitted_to(case.faces.entries("R2"))
 
 
 def test_another_case_can_be_started_during_work(examiner, compared_case):
     examiner.click(examiner.window.page.compare, wait=False)
     examiner.menu("New case")
     assert not examiner.fill(number="Next")
-    assert examiner.case.exhibits() == [] and examiner.window.banner.text == ""
+    assert examiner.case.exhibits.all() == [] and examiner.window.banner.text == ""
     Case.open(compared_case).close()
 
 

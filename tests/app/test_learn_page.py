@@ -8,10 +8,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QScrollBar, QSlider
 
 from lineament.errors import LineamentError
-from lineament.learning import trial
-from lineament.learning.record import read_record, record_file
 from lineament.models import store
-from lineament.validation.summary import builtin_validation
+from lineament.recognition.summary import builtin_validation
+from lineament.tutor import trial
+from lineament.tutor.record import read_record, record_file
 
 
 def open_part(user, name):
@@ -49,7 +49,7 @@ def test_the_window_starts_without_the_pages_parts_and_they_load_no_heavy_librar
     code = """
 import pkgutil, sys
 import lineament_app.window, lineament_app.pages.learn as learn
-assert not [name for name in sys.modules if name.startswith("lineament.learning")]
+assert not [name for name in sys.modules if name.startswith("lineament.tutor")]
 before = set(sys.modules)
 for module in pkgutil.walk_packages(learn.__path__, learn.__name__ + "."):
     if not module.name.endswith("drawing"):

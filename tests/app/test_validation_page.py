@@ -4,12 +4,12 @@ from PIL import Image
 from PySide6.QtCore import QPoint
 
 from lineament.recognition.result import SYSTEMS
+from lineament.recognition.summary import builtin_validation
 from lineament.validation.datasets import read_dataset
-from lineament.validation.summary import builtin_validation
 
 
-def small_dataset(shared_data, folder, people):
-    known = read_dataset(shared_data / "lfw-cctv", "calibration")
+def small_dataset(known_people, folder, people):
+    known = read_dataset(known_people)
     known = known.only(set(known.people[:people]))
     with (folder / "images.csv").open("w", newline="") as file:
         rows = [(sample.path, sample.subject, "reference") for sample in known.references]
@@ -45,18 +45,18 @@ def test_a_missing_or_wrong_data_set_is_explained(user, tmp_path):
     assert "found 0 references" in user.window.banner.text and page.run.isEnabled()
 
 
-def test_a_data_set_is_validated(user, shared_data, tmp_path):
+def test_a_data_set_is_validated(user, known_people, tmp_path):
     page = user.go("Validation")
-    user.type(page.data.path, small_dataset(shared_data, tmp_path, 3))
+    user.type(page.data.path, small_dataset(known_people, tmp_path, 3))
     user.click(page.run)
     assert "3 people" in page.source.text()
     [scores] = (tmp_path / "Lineament").glob("*/scores.csv")
     assert str(scores.parent) in user.window.banner.text
 
 
-def test_a_laboratory_calibrates_and_chooses_that_calibration_for_a_case(examiner, shared_data, tmp_path):
+def test_a_laboratory_calibrates_and_chooses_that_calibration_for_a_case(examiner, known_people, tmp_path):
     examiner.click(examiner.go("Validation").calibrate)
-    examiner.type(examiner.dialog.data.path, small_dataset(shared_data, tmp_path, 21))
+    examiner.type(examiner.dialog.data.path, small_dataset(known_people, tmp_path, 21))
     examiner.click(examiner.dialog.real, QPoint(8, 15))
     assert not examiner.fill(name="High Street: by day")
     assert "ready" in examiner.window.banner.text

@@ -39,8 +39,8 @@ def test_a_recording_is_searched_again_for_another_reading_and_kept(examiner, cu
     examiner.click(page.people.search)
     examiner.until(page.people.use.isEnabled)
     examiner.click(page.people.use)
-    assert {frame.origin.reading.field for frame in examiner.case.photographs_of("P2")} == {"lower"}
-    assert [probe.label for probe in examiner.case.probes()] == ["P1", "P2"]
+    assert {frame.origin.reading.field for frame in examiner.case.exhibits.photographs_of("P2")} == {"lower"}
+    assert [probe.label for probe in examiner.case.exhibits.probes()] == ["P1", "P2"]
 
     path = examiner.case.path
     examiner.menu("Close the case")
@@ -62,8 +62,8 @@ def test_a_cancelled_search_leaves_the_recording_and_a_frame_can_be_used_alone(e
     assert (page.people.search.text(), page.people.search.isVisible()) == ("Search", True)
     examiner.press(page.viewer.timeline, "Right", "Right", "Right")
     examiner.click(page.use_frame)
-    examiner.until(lambda: examiner.case.chosen_face("P2"))
-    assert (examiner.case.exhibit("P2").origin.frame, examiner.case.exhibit("P2").origin.track) == (3, None)
+    examiner.until(lambda: examiner.case.faces.chosen("P2"))
+    assert (examiner.case.exhibits.get("P2").origin.frame, examiner.case.exhibits.get("P2").origin.track) == (3, None)
 
 
 def test_a_file_that_is_no_recording_is_refused_by_name(examiner, tmp_path):
@@ -71,7 +71,7 @@ def test_a_file_that_is_no_recording_is_refused_by_name(examiner, tmp_path):
     examiner.drop(examiner.go("Video"), tmp_path / "export.dav")
     examiner.fill()
     assert "export.dav: not an image or a recording" in examiner.window.banner.text
-    assert not examiner.case.exhibits("video")
+    assert not examiner.case.exhibits.all("video")
 
 
 def test_only_the_sample_offers_an_invented_recording(examiner, cut_short, monkeypatch):
@@ -80,4 +80,4 @@ def test_only_the_sample_offers_an_invented_recording(examiner, cut_short, monke
     examiner.bench.session.is_sample = True
     examiner.click((page := examiner.go("Video")).sample)
     examiner.until(lambda: page.person == 1)
-    assert examiner.case.exhibit("V1").source == "Simulated by Lineament"
+    assert examiner.case.exhibits.get("V1").source == "Simulated by Lineament"

@@ -4,7 +4,7 @@ import sys
 
 from PySide6.QtWidgets import QApplication, QMenu
 
-from lineament.reconstruction.result import METHODS
+from lineament.reconstruction.registry import METHODS
 from lineament_app.window import GROUPS
 
 

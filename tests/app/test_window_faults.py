@@ -10,7 +10,7 @@ import pytest
 from lineament.case.case import Case
 from lineament.case.integrity import check_case
 from lineament.progress import Progress
-from lineament.reconstruction.result import METHODS
+from lineament.reconstruction.registry import METHODS
 from lineament.report.export import export_report
 from lineament_app import rendering
 
@@ -77,7 +77,7 @@ def test_what_a_full_disk_refuses_is_saved_when_there_is_room(examiner, compared
     fill_the_disk(examiner.case)
     text = write_at_length(examiner)
     assert "not saved" in examiner.window.unsaved.text and "disk is full" in examiner.window.unsaved.text
-    assert examiner.window.activity.text.text() == "Not saved" and examiner.case.findings("R1", "P1") is None
+    assert examiner.window.activity.text.text() == "Not saved" and examiner.case.worksheets.latest("R1", "P1") is None
     assert not examiner.window.close()
     examiner.click(examiner.dialog.cancel_button)
     case = examiner.case
@@ -85,7 +85,10 @@ def test_what_a_full_disk_refuses_is_saved_when_there_is_room(examiner, compared
     free_the_disk(case)
     examiner.until(lambda: not examiner.window.unsaved.text)
     with Case.open(compared_case) as case:
-        assert (case.findings("R1", "P1").analysis, case.findings("R1", "P1").fitness) == (text, "limited")
+        assert (case.worksheets.latest("R1", "P1").analysis, case.worksheets.latest("R1", "P1").fitness) == (
+            text,
+            "limited",
+        )
 
 
 def test_quitting_on_a_full_disk_is_the_user_s_choice_and_leaves_a_sound_case(examiner, compared_case):
@@ -110,7 +113,7 @@ def test_a_full_disk_during_an_export_leaves_no_part_of_the_file(examiner, tmp_p
 
 def test_a_fault_in_a_comparison_is_reported_and_the_next_one_works(examiner, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr("lineament.comparison.enrol", lambda *_, **__: 1 / 0)
+        broken.setattr("lineament.casework.comparing.enrol", lambda *_, **__: 1 / 0)
         examiner.menu("Compare")
     assert "ZeroDivisionError" in examiner.window.banner.text and len(examiner.case.comparisons()) == 1
     examiner.menu("Compare")
@@ -144,14 +147,14 @@ def test_cancelling_at_every_stage_keeps_what_was_finished(
         return len(met)
 
     def add():
-        examiner.bench.add_exhibits([sample_images[0]], "reference", "", "", "each")
+        examiner.bench.add_exhibits([sample_images[0]], "reference")
 
     def export():
         examiner.bench.export(lambda progress: export_report(examiner.case, draft, progress=progress), "a draft", draft)
 
     draft = tmp_path / "draft.pdf"
     monkeypatch.setattr(Progress, "report", hold)
-    assert cancel_each_stage(add, lambda: examiner.case.exhibits("reference")[1:]) >= 1
+    assert cancel_each_stage(add, lambda: examiner.case.exhibits.all("reference")[1:]) >= 1
     assert cancel_each_stage(examiner.bench.compare, lambda: examiner.case.comparisons()[1:]) > len(METHODS)
     assert cancel_each_stage(export, draft.exists) > 3
     first, second = (comparison.result.scores for comparison in examiner.case.comparisons())
@@ -165,5 +168,5 @@ def test_quitting_keeps_an_adjustment_and_a_note_that_were_still_being_made(exam
     examiner.press(page.adjuster.sliders["brightness"], "PgUp")
     examiner.window.close()
     with Case.open(compared_case) as case:
-        assert case.findings("R1", "P1").analysis == "Half a thought"
-        assert case.latest("image adjusted", "P1").summary.endswith("brightness +25")
+        assert case.worksheets.latest("R1", "P1").analysis == "Half a thought"
+        assert case.log.latest("image adjusted", "P1").summary.endswith("brightness +25")

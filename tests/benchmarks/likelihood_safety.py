@@ -14,10 +14,11 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from lineament.head.posing import camera_for
+from lineament.face.posing import camera_for
 from lineament.progress import SILENT
 from lineament.recognition.calibration import builtin_calibration
-from lineament.recognition.recognisers import BUILTIN_SYSTEMS, load_recogniser
+from lineament.recognition.loading import load_recogniser
+from lineament.recognition.recognisers import BUILTIN_RECOGNISERS
 from lineament.recognition.scoring import score_pairs
 from lineament.simulation.cctv import film
 from lineament.simulation.disguises import disguised
@@ -61,7 +62,7 @@ def ratios(system, references, probes, with_heads=True):
     enrolled = describe_samples(system, references, with_heads, cache, SILENT)
     pairs = score_pairs(system, enrolled, describe_samples(system, probes, False, cache, SILENT))
     mated = np.equal.outer(*([sample.subject for sample in side] for side in (references, probes)))
-    return builtin_calibration(system=system.name).log10_lrs(pairs), mated, pairs.copies
+    return builtin_calibration(recogniser=system.name).log10_lrs(pairs), mated, pairs.copies
 
 
 def same_disguise(system):
@@ -133,7 +134,7 @@ def one_sitting(system):
 
 
 if __name__ == "__main__":
-    for recogniser in map(load_recogniser, BUILTIN_SYSTEMS):
+    for recogniser in map(load_recogniser, BUILTIN_RECOGNISERS):
         print(f"## {recogniser.name}")
         for measure in same_disguise, right_person, one_sitting:
             measure(recogniser)

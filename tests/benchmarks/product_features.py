@@ -31,7 +31,7 @@ def add(user, role, *names):
         from lineament.case.contents import Details
 
         user.bench.adopt(user.bench.create_case(CASE.absolute(), Details(examiner="Ada Byrne")))
-    user.bench.add_exhibits([Path(name).absolute() for name in names], role, "", "", "one")
+    user.bench.add_exhibits([Path(name).absolute() for name in names], role, one_person=role == "reference")
     user.wait()
 
 
@@ -97,7 +97,7 @@ def open_by_api():
     from lineament.case.case import Case
 
     with Case.open(CASE) as case:
-        assert case.exhibits() and case.comparisons()
+        assert case.exhibits.all() and case.comparisons()
 
 
 def open_in_window(user):

@@ -11,9 +11,9 @@ from made_up_inputs import write_dataset, write_views
 from PIL import Image
 from product_features import PASSPHRASE
 
+from lineament.base.pose import Pose
 from lineament.case.case import Case
-from lineament.case.computing import compare_files
-from lineament.face.face import Pose
+from lineament.casework.files import compare_files
 from lineament.head.camera import Camera, rotation_of
 from lineament.head.render import Light
 from lineament.report.export import export_report

@@ -20,7 +20,8 @@ from lineament.evidence.images import read_photograph
 from lineament.face.face import Portrait
 from lineament.face.finder import find_faces
 from lineament.progress import SILENT
-from lineament.recognition.recognisers import BUILTIN_SYSTEMS, load_recogniser
+from lineament.recognition.loading import load_recogniser
+from lineament.recognition.recognisers import BUILTIN_RECOGNISERS
 from lineament.recognition.scoring import score_pairs
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.validation.datasets import read_dataset
@@ -40,7 +41,7 @@ def print_errors(peer, path, split, cache):
         )
     )
     scores = {"OpenCV": peer.peer_scores(rows, probes, references)}
-    for system in map(load_recogniser, BUILTIN_SYSTEMS):
+    for system in map(load_recogniser, BUILTIN_RECOGNISERS):
         each = score_pairs(system, *describe_dataset(system, dataset, cache, SILENT)).scores
         scores |= {system.name: each.mean(-1).T[order], f"{system.name}, 2D alone": each[..., 0].T[order]}
     conditions = np.array([row["condition"] for row in probes])
@@ -66,7 +67,10 @@ def print_times(peer, frmdb):
 
         return run
 
-    pipelines = {"OpenCV": lambda path: np.isfinite(peer.embed(path)).all(), **{s: ours(s) for s in BUILTIN_SYSTEMS}}
+    pipelines = {
+        "OpenCV": lambda path: np.isfinite(peer.embed(path)).all(),
+        **{s: ours(s) for s in BUILTIN_RECOGNISERS},
+    }
     times_ms = []
     for probe in (probe for probe in dataset.probes if probe.condition == "sd"):
         times_ms.append([])

@@ -14,9 +14,10 @@ import numpy as np
 import trimesh
 from scipy.spatial import KDTree
 
+from lineament.base.pose import Pose
 from lineament.evidence.images import read_photograph
 from lineament.evidence.photograph import Photograph
-from lineament.face.face import Portrait, Pose
+from lineament.face.face import Portrait
 from lineament.face.finder import central_face
 from lineament.head.camera import Camera
 from lineament.head.head import Head
@@ -26,13 +27,13 @@ from lineament.head.raster import rasterise
 from lineament.head.render import Light, render_over
 from lineament.head.template import template
 from lineament.head.texels import texels
-from lineament.learning.truth import average_head_mm, face_error_mm, face_vertices
 from lineament.reconstruction.disagreement import laid_on
 from lineament.reconstruction.methods import reconstruct_each
-from lineament.reconstruction.result import METHODS
+from lineament.reconstruction.registry import METHODS
 from lineament.simulation.people import invent_person
 from lineament.simulation.studio import photograph_person
 from lineament.training.heads.london import NEUTRAL_VIEWS, london_people, london_sitting
+from lineament.tutor.truth import average_head_mm, face_error_mm, face_vertices
 
 MESH = template()
 MEAN_MM, FACE = average_head_mm(), face_vertices()

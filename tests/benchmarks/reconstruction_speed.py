@@ -14,8 +14,8 @@ from lineament.face.finder import choose_face, find_subjects
 from lineament.reconstruction.fitting.fit import Sitting
 from lineament.reconstruction.landmark import fit_shape_to_landmarks
 from lineament.reconstruction.methods import reconstruct_each
+from lineament.reconstruction.registry import METHODS
 from lineament.reconstruction.regressor import regress_shape
-from lineament.reconstruction.result import METHODS
 from lineament.training.heads.london import london_people
 
 DETECTOR = dlib.get_frontal_face_detector()

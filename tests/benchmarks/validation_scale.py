@@ -14,7 +14,7 @@ from time import process_time
 import numpy as np
 
 from lineament.progress import SILENT
-from lineament.recognition.recognisers import load_recogniser
+from lineament.recognition.loading import load_recogniser
 from lineament.validation.datasets import Sample, read_dataset
 from lineament.validation.passes import Cache, describe_dataset, features_file, remember
 from lineament.validation.run import validate

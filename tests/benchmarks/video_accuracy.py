@@ -13,7 +13,8 @@ import numpy as np
 
 from lineament.progress import SILENT
 from lineament.recognition.calibration import builtin_calibration
-from lineament.recognition.recognisers import BUILTIN_SYSTEMS, load_recogniser
+from lineament.recognition.loading import load_recogniser
+from lineament.recognition.recognisers import BUILTIN_RECOGNISERS
 from lineament.recognition.scoring import score_pairs
 from lineament.training.likelihood import Trial
 from lineament.training.studies import simulated_studies
@@ -29,7 +30,7 @@ def best_frame(probe):
 def main(data, work):
     dataset = next(each.dataset for each in simulated_studies(data, "test", work, SILENT) if each.variant == "as clips")
     print(f"{len(dataset.probes)} clips\n| System | Probe | No face | EER % | Cllr | Look-alikes at LR 10, 100 |")
-    for system in map(load_recogniser, BUILTIN_SYSTEMS):
+    for system in map(load_recogniser, BUILTIN_RECOGNISERS):
         references, clips = describe_dataset(system, dataset, Cache(work / "cache", keeps_crops=True), SILENT)
         for title, probes in {
             "The best frame": [each and best_frame(each) for each in clips],

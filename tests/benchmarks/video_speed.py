@@ -18,9 +18,9 @@ import psutil
 import torch
 
 from lineament.case.case import Case
-from lineament.case.footage import add_recording, video_in
+from lineament.casework.footage import add_recording, video_in
 from lineament.evidence.images import read_photograph
-from lineament.recognition.recognisers import load_recogniser
+from lineament.recognition.loading import load_recogniser
 from lineament.simulation.clips import write_recording
 from lineament.video.search import search_video
 from lineament.video.video import Video

@@ -15,7 +15,7 @@ from journeys.stalls import Stalls
 from journeys.user import newcomer
 
 from lineament.case.case import Case
-from lineament.case.computing import compare_files
+from lineament.casework.files import compare_files
 from lineament.simulation.sample import write_sample_images
 
 
@@ -23,19 +23,19 @@ def make_case(path, people):
     images = write_sample_images(path.parent)
     first = compare_files(path, *images)
     with Case.open(path) as case:
-        validation, faces = case.validation_of(first), [case.chosen_face(label).face for label in ("R1", "P1")]
-        heads = case.reconstructions("R1")
+        validation, faces = case.results.validation_of(first), [case.faces.chosen(label).face for label in ("R1", "P1")]
+        heads = case.heads.fitted_to(case.faces.entries("R1"))
         for _ in range(people - 1):
             for role, image, face in zip(("reference", "probe"), images, faces, strict=True):
-                case.choose_face(case.add_exhibit(image, role).label, face)
+                case.faces.choose(case.exhibits.add(image, role).label, face)
         for number in range(2, 2 * people + 1):
             known, questioned = (
-                case.face_entries(f"{role}{n % people + 1}") for role, n in (("R", number // 2), ("P", number))
+                case.faces.entries(f"{role}{n % people + 1}") for role, n in (("R", number // 2), ("P", number))
             )
-            entries = case.head_entries(known) or {
-                method: case.add_reconstruction(head, known, first.models) for method, head in heads.items()
+            entries = case.heads.entries(known) or {
+                method: case.heads.add(head, known, first.models) for method, head in heads.items()
             }
-            case.add_comparison(
+            case.results.add(
                 first.result, known, questioned, entries, validation=validation, calibration=None, models=first.models
             )
     return path

@@ -16,6 +16,8 @@ import psutil
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
+from lineament.casework.standing import pairs_to_compare
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from journeys.user import newcomer
 
@@ -44,7 +46,7 @@ def work_case(user, number, mugshots, probes):
     for card, paths in ("reference", mugshots), ("probe", probes):
         user.drop(getattr(user.go("Evidence"), card), *paths)
         assert not user.fill()
-    for reference, probe in user.bench.session.pairs_to_compare():
+    for reference, probe in pairs_to_compare(user.case):
         user.bench.choose(photograph=reference, probe=probe)
         user.go("Reconstructions")
         user.menu("Compare")

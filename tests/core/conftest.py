@@ -4,16 +4,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from lineament.base.pose import Pose
 from lineament.case.case import Case
 from lineament.case.contents import Details
-from lineament.face.face import Face, Pose, Quality
+from lineament.face.face import Face, Quality
 from lineament.head.camera import Camera
 from lineament.head.head import Head
+from lineament.recognition import summary
 from lineament.recognition.result import INDICATIVE, SCORE_NAMES, SCORING_VERSION, ComparisonResult, Condition
-from lineament.reconstruction.result import METHODS, Reconstruction
+from lineament.reconstruction.registry import METHODS
+from lineament.reconstruction.result import Reconstruction
 from lineament.rgbd.capture import Capture
 from lineament.rgbd.frames import Frame, Lens, Sensor
-from lineament.validation import summary
 
 
 class MadeUp:
@@ -58,8 +60,8 @@ class MadeUp:
         return summary.ValidationSummary("made-up", "test", True, 100, *names, INDICATIVE, (condition,))
 
     def compare(self, case, reference="R1", probe="P1", log10_lr=1.3, **changes):
-        faces = case.face_entries(reference)
-        heads = case.head_entries(faces) or {m: case.add_reconstruction(self.head(m), faces, {}) for m in METHODS}
+        faces = case.faces.entries(reference)
+        heads = case.heads.entries(faces) or {m: case.heads.add(self.head(m), faces, {}) for m in METHODS}
         fields = {
             "scores": dict.fromkeys(SCORE_NAMES, 0.5 + (log10_lr or 0) / 10),
             "log10_lr": log10_lr,
@@ -74,11 +76,11 @@ class MadeUp:
         }
         result = ComparisonResult(**fields | changes, fusion="mean", calibration="built-in", hashes={})
         stored = {"validation": self.validation(), "calibration": None, "models": {"detector": "d" * 64}}
-        return case.add_comparison(result, faces, case.face_entries(probe), heads, **stored)
+        return case.results.add(result, faces, case.faces.entries(probe), heads, **stored)
 
     def exhibit(self, case, role, name="image.png", **custody):
-        exhibit = case.add_exhibit(self.image(name), role, **custody)
-        case.choose_face(exhibit.label, self.face())
+        exhibit = case.exhibits.add(self.image(name), role, **custody)
+        case.faces.choose(exhibit.label, self.face())
         return exhibit
 
     def case(self):

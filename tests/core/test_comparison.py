@@ -6,11 +6,12 @@ import pytest
 from made_up_inputs import in_disguise
 
 import lineament
+from lineament.base.pose import Pose
 from lineament.comparison import MAIN_ONLY, compare_probe, enrol
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_photograph
 from lineament.evidence.photograph import Photograph
-from lineament.face.face import Portrait, Pose
+from lineament.face.face import Portrait
 from lineament.face.finder import central_face, find_faces, move_landmark
 from lineament.recognition.calibration import STRANGERS, Calibration, builtin_calibration
 from lineament.recognition.result import SCORE_NAMES, ComparisonResult

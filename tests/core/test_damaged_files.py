@@ -19,7 +19,7 @@ from PIL import Image
 from PIL.ExifTags import IFD, Base
 from scipy.io import savemat
 
-from lineament.case.audit import sha256_of
+from lineament.base.files import sha256_of
 from lineament.case.case import Case
 from lineament.errors import LineamentError
 from lineament.evidence.images import decode_photograph
@@ -141,7 +141,7 @@ def test_calibrations(made_up, tmp_path):
 
 def test_a_case_s_records_under_a_chain_that_was_made_to_fit(case, tmp_path):
     """The hashes refuse chance damage. This is what another program, writing the documented format, could leave."""
-    entries, path = case.entries, tmp_path / "copy.lineament"
+    entries, path = case.log.entries, tmp_path / "copy.lineament"
 
     def attempt(rng):
         number = rng.choice([entry.number for entry in entries if entry.record_sha256])

@@ -23,7 +23,7 @@ from lineament.case.codec import inflated
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_photograph
 from lineament.recognition.calibration import read_calibration
-from lineament.report.laboratory import load_laboratory
+from lineament.base.laboratory import load_laboratory
 from lineament.report.verification import verify_file
 from lineament.rgbd.identification.gallery import Gallery
 from lineament.rgbd.sources.files import read_views
@@ -99,6 +99,6 @@ def test_whatever_is_past_a_limit_is_refused_under_a_cap(tmp_path):
 def test_a_stored_mesh_that_is_too_large_or_unsound_is_never_drawn(case, made_up, change, cause):
     with pytest.MonkeyPatch.context() as another_program:
         another_program.setattr("lineament.head.head.Head.check_mesh", lambda _: None)
-        entry = case.add_reconstruction(replace(made_up.head("landmark"), **change), case.face_entries("R1"), {})
+        entry = case.heads.add(replace(made_up.head("landmark"), **change), case.faces.entries("R1"), {})
     with pytest.raises(LineamentError, match=f"log entry {entry} cannot be read.*{cause}"):
-        case.reconstruction_at(entry)
+        case.heads.at(entry)

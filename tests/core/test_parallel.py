@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from lineament import parallel
+from lineament.base import parallel
 from lineament.errors import Cancelled, LineamentError
 from lineament.progress import SILENT, Progress
 

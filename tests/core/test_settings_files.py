@@ -5,10 +5,10 @@ import os
 
 import pytest
 
+from lineament.base.files import MAX_TEXT_BYTES
+from lineament.base.laboratory import Laboratory, load_laboratory
 from lineament.errors import LineamentError
-from lineament.files import MAX_TEXT_BYTES
 from lineament.recognition.calibration import builtin_calibration, read_calibration
-from lineament.report.laboratory import Laboratory, load_laboratory
 from lineament_app.preferences import Preferences, load_preferences, save_preferences
 
 
@@ -30,12 +30,13 @@ def test_notepad_s_mark_and_line_ends_change_nothing(tmp_path, monkeypatch):
     [
         (b'{\n"name": "x",\n}', r"trailing comma.*\(line 3\)"),
         (b'{"Scores need conclusions": true}', "Did you mean 'scores_need_conclusion'"),
+        (b'{"blind": true}', "no setting 'blind'"),
         (b'{"scores_need_conclusion": "yes"}', "Expected `bool`.*scores_need_conclusion"),
         ('{"name": "é"}'.encode("cp1252"), "Save it as UTF-8"),
         (b"", "it is empty"),
         (b'{"a":' * 100_000, "is not a valid"),
     ],
-    ids=["comma", "misspelt", "type", "encoding", "empty", "deep"],
+    ids=["comma", "misspelt", "unknown", "type", "encoding", "empty", "deep"],
 )
 def test_a_slip_in_the_laboratory_s_settings_is_named(tmp_path, content, cause):
     (tmp_path / "lab.json").write_bytes(content)

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lineament.base.spreadsheets import NUMBER, csv_text
 from lineament.case.audit import export_log
-from lineament.spreadsheets import NUMBER, csv_text
 
 
 def formulas_in(text):
@@ -28,7 +28,7 @@ def test_numbers_and_ordinary_text_are_left_alone(cell):
 
 
 def test_the_audit_log_holds_no_formula(case, tmp_path):
-    case.log("noted", '=HYPERLINK("x");=1+1\n@SUM(A1)', "-2+3")
-    export_log(case.entries, tmp_path / "log.csv")
+    case.log.add("noted", '=HYPERLINK("x");=1+1\n@SUM(A1)', "-2+3")
+    export_log(case.log.entries, tmp_path / "log.csv")
     text = (tmp_path / "log.csv").read_bytes().decode("utf-8-sig")
     assert "HYPERLINK" in text and formulas_in(text) == []

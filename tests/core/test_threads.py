@@ -1,6 +1,6 @@
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from lineament.threads import _controller, one_blas_thread
+from lineament.base.threads import _controller, one_blas_thread
 
 
 def blas_threads():

@@ -12,9 +12,9 @@ from PIL import Image
 from PIL.ExifTags import Base
 
 import lineament
+from lineament.base.pose import Pose
 from lineament.comparison import compare_probe, enrol
 from lineament.evidence.images import decode_photograph
-from lineament.face.face import Pose
 from lineament.face.finder import choose_face, find_faces, find_subjects
 from lineament.head.maps import resized
 from lineament.head.texels import texels

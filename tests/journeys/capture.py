@@ -46,7 +46,7 @@ def steps(user, folder):
     yield Step("Start a case")
 
     assert not user.fill()
-    assert user.case.capture_of("R1").simulated and user.case.chosen_face("R1")
+    assert user.case.exhibits.capture_of("R1").simulated and user.case.faces.chosen("R1")
     assert user.window.page.title == "Evidence"
     yield Step("Add the capture to it")
 

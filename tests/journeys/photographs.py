@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 
 from journeys import Step
 from lineament.recognition.result import SCORE_NAMES
-from lineament.reconstruction.result import METHODS
+from lineament.reconstruction.registry import METHODS
 
 NOSE = [168, 2, 129, 358]  # landmarks
 TITLE = "Theft at <b>Hill & Sons</b>"
@@ -32,7 +32,7 @@ def steps(user, folder):
     user.click(evidence.probe.add)
     user.pick(probe)
     assert not user.fill(source="Camera 3", handler="PC Hill")
-    assert [(e.label, e.source, e.handler) for e in user.case.exhibits()] == [
+    assert [(e.label, e.source, e.handler) for e in user.case.exhibits.all()] == [
         ("R1", "Custody suite", "Ada Byron"),
         ("P1", "Camera 3", "PC Hill"),
     ]
@@ -113,6 +113,7 @@ def sign_and_countersign(user, folder, picture="window-report"):
     assert not signed.exists()
     assert not user.fill(passphrase="open sesame")
     assert b"open sesame" not in (folder / "config" / "window.json").read_bytes()
+    user.until(lambda: report.signed.text.startswith("Signed by Ada Byron"))
     yield Step("Sign")
 
     user.menu("Countersign")
@@ -122,6 +123,7 @@ def sign_and_countersign(user, folder, picture="window-report"):
     if shutil.which("pdfsig"):
         assert user.run("pdfsig", countersigned).count("Signature is Valid") == 2
         assert TITLE in user.run("pdftotext", signed, "-")
+    assert user.logged("report countersigned")
     yield Step("Countersign")
 
     (altered := folder / "altered.pdf").write_bytes(countersigned.read_bytes() + b"\n% added later\n")

@@ -1,7 +1,7 @@
 """A trainee's first quarter of an hour: the lessons, a head to explore, six exercises and the record."""
 
 from journeys import Step
-from lineament.reconstruction.result import METHODS
+from lineament.reconstruction.registry import METHODS
 
 
 def steps(user, folder):

@@ -172,7 +172,7 @@ class User:
         assert not self.fill(name=name, passphrase="open sesame", repeated="open sesame", file=path)
 
     def logged(self, action):
-        return [entry for entry in self.case.entries if entry.action == action]
+        return [entry for entry in self.case.log.entries if entry.action == action]
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import shutil
 
 from journeys import Step, photographs
+from lineament.casework.sightings import scores_seen
 
 
 def prepare(folder):
@@ -47,7 +48,7 @@ def steps(user, folder):
     yield Step("Choose the person", picture="video-people")
 
     user.click(people.use)
-    assert [(each.label, each.origin.frame) for each in user.case.exhibits("probe")] == list(
+    assert [(each.label, each.origin.frame) for each in user.case.exhibits.all("probe")] == list(
         zip(["P1", "P1.2", "P1.3", "P1.4", "P1.5"], frames, strict=True)
     )
     assert user.case.content("V1") == recording.read_bytes()
@@ -56,7 +57,7 @@ def steps(user, folder):
     user.click(user.window.page.compare)
     [comparison] = user.case.comparisons()
     assert comparison.result.frames == tuple(frames)
-    assert not user.case.scores_seen("C1")
+    assert not scores_seen(user.case, "C1")
     yield Step("Compare")
 
     yield from photographs.examine(user, picture="")
@@ -77,11 +78,11 @@ def steps(user, folder):
     assert not user.bench.session.findings().observations
     yield from photographs.examine(user, picture="")
     user.click(page.role)
-    assert [found.role for found in user.case.all_findings() if found.conclusion] == ["examiner", "verifier"]
+    assert [found.role for found in user.case.worksheets.all() if found.conclusion] == ["examiner", "verifier"]
     yield Step("Have a second examiner verify it")
 
     yield from photographs.sign_and_countersign(user, folder, picture="")
     if shutil.which("pdftotext"):
         text = " ".join(user.run("pdftotext", folder / "report countersigned.pdf", "-").split())
         assert "in track 2 of V1" in text
-        assert all(each.origin.sha256 in text for each in user.case.exhibits("probe"))
+        assert all(each.origin.sha256 in text for each in user.case.exhibits.all("probe"))

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from lineament.recognition.recognisers import RECOGNISERS
-from lineament.validation.options import TrainingOptions
+from lineament.training.options import TrainingOptions
 
 
 def count(text: str) -> int:

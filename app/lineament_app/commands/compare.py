@@ -49,7 +49,7 @@ def run(arguments: Namespace, progress: Progress) -> int:
     if arguments.case:
         result = _in_case(arguments, options)
     else:
-        from lineament.comparison import compare
+        from lineament.casework.files import compare
 
         result = compare(arguments.mugshot, arguments.probe, **options)
     progress.report(1, "")
@@ -62,11 +62,12 @@ def run(arguments: Namespace, progress: Progress) -> int:
 
 def _in_case(arguments: Namespace, options: dict[str, Any]) -> "ComparisonResult | None":
     """None where the scores must stay covered."""
+    from lineament.base.laboratory import load_laboratory
     from lineament.case.case import Case
-    from lineament.case.computing import compare_files
-    from lineament.report.laboratory import load_laboratory
+    from lineament.casework.files import compare_files
+    from lineament.casework.sightings import scores_seen
 
     strict = load_laboratory().scores_need_conclusion
     made = compare_files(arguments.case, arguments.mugshot, arguments.probe, conclusion_first=strict, **options)
     with Case.open(arguments.case, read_only=True) as case:
-        return made.result if case.scores_seen(made.label) else None
+        return made.result if scores_seen(case, made.label) else None

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 from pathlib import Path
 
-from lineament import __version__
+from lineament.base.version import __version__
 from lineament.progress import Progress
 
 Finding = tuple[str, str]  # "ok", "note" or "FAULT", and the details
@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, progress: Progress) -> int:
-    from lineament.rgbd.sources.checks import kinect_findings
+    from lineament.rgbd.sources.diagnosis import kinect_findings
     from lineament_app.launch import has_display
 
     findings = {"Lineament": ("ok", f"{__version__} on Python {platform.python_version()}, {platform.platform()}")}
@@ -55,11 +55,11 @@ def run(arguments: Namespace, progress: Progress) -> int:
 
 def _models() -> Finding:
     from lineament.models.store import cache_folder, missing_models
-    from lineament.recognition.recognisers import system_notice
+    from lineament.recognition.recognisers import recogniser_notice
 
     if missing := missing_models():
         return "note", f"to be fetched on first use, or now with 'lineament models fetch': {', '.join(missing)}"
-    return "ok", f"verified, in {cache_folder()}. {system_notice()}"
+    return "ok", f"verified, in {cache_folder()}. {recogniser_notice()}"
 
 
 def _attempt(code: str) -> Finding:

@@ -2,10 +2,12 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from pathlib import Path
 
 from lineament.errors import LineamentError
 from lineament.progress import Progress
+from lineament_app.commands._output import add_replace_argument
 from lineament_app.commands._views import add_view_arguments
 
 
@@ -18,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help=".ply for the measured surface; .obj or .glb for the whole textured head",
     )
+    add_replace_argument(parser, "a mesh")
     parser.add_argument("--case", type=Path, metavar="FILE", help="also add the capture to this case, as a reference")
     parser.add_argument(
         "--method",
@@ -39,22 +42,25 @@ def run(arguments: Namespace, progress: Progress) -> int:
     if arguments.method != "joint" and (arguments.case or out.suffix.lower() != ".ply"):
         raise LineamentError(f"--method {arguments.method} writes only a .ply file, and adds nothing to a case.")
     frames = read_views(arguments.views, arguments.at)
-    notes = [SIMULATED_NOTICE] if any(frame.sensor.simulated for frame in frames) else []
+    simulated = any(frame.sensor.simulated for frame in frames)
+    notes = [SIMULATED_NOTICE] if simulated else []
     if arguments.method == "joint":
         capture = fuse(frames, progress)
-        export_capture(capture, out)
         notes.append(capture.summary)
-        if arguments.case:
-            from lineament.case.case import Case
-            from lineament.rgbd.casework import file_capture
+        with ExitStack() as step:  # a mesh that cannot be written leaves the case as it was, and the other way round
+            if arguments.case:
+                from lineament.casework.captures import file_capture
+                from lineament.casework.files import one_step_in
 
-            with Case.open_or_create(arguments.case) as case:
-                exhibit = file_capture(case, capture, source=", ".join(str(v.absolute()) for v in arguments.views))
-            notes.append(f"Added to {arguments.case} as {exhibit.label}.")
+                source = ", ".join(str(view.absolute()) for view in arguments.views)
+                exhibit = file_capture(step.enter_context(one_step_in(arguments.case)), capture, source=source)
+                notes.append(f"Added to {arguments.case} as {exhibit.label}.")
+            export_capture(capture, out, replace=arguments.replace)
     else:
         from lineament.rgbd.fusion.paper import fuse_plainly
 
-        export_scan(fuse_plainly(frames, locate_heads(frames, progress), arguments.method).scan, out, bool(notes))
+        fused = fuse_plainly(frames, locate_heads(frames, progress), arguments.method)
+        export_scan(fused.scan, out, simulated, replace=arguments.replace)
     progress.report(1, "")
     for note in notes:
         print(note, file=sys.stderr)

@@ -54,6 +54,6 @@ def run(arguments: Namespace, progress: Progress) -> int:
         )
         lines, note = [found.verdict, *ranks], found.caveat
     progress.report(1, "")
-    print(f"{SIMULATED_NOTICE * capture.simulated} {note}".strip(), file=sys.stderr)
+    print(f"{SIMULATED_NOTICE} {note}" if capture.simulated else note, file=sys.stderr)
     print(*lines, sep="\n")
     return 0

@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, progress: Progress) -> int:
     from lineament.models import store
     from lineament.models.manifest import archives
-    from lineament.recognition.recognisers import system_notice
+    from lineament.recognition.recognisers import recogniser_notice
 
     if arguments.action in ("fetch", "export"):
         for cause in store.fetch_models(progress):
@@ -35,5 +35,5 @@ def run(arguments: Namespace, progress: Progress) -> int:
                 shutil.copy(store.model_file(model.name), arguments.folder)
             state = "ready" if model.name not in missing else "optional" if archive.optional else "missing"
             print(f"{model.name:<12}{state:<10}{archive.requirement:<22}{archive.licence}")
-    print(system_notice())
+    print(recogniser_notice())
     return 0

@@ -5,13 +5,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from lineament.progress import Progress
-from lineament.reconstruction.result import METHODS
+from lineament.reconstruction.registry import DEFAULT_METHOD, METHODS
+from lineament_app.commands._output import add_replace_argument
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("images", metavar="IMAGE", type=Path, nargs="+", help="front, three-quarter or profile")
-    parser.add_argument("--method", choices=METHODS, default="hierarchical", help="default: %(default)s")
+    parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".ply, .obj or .glb")
+    add_replace_argument(parser, "a mesh")
     parser.add_argument("--face", type=int, metavar="N", help="which face, from the left, where there are several")
 
 
@@ -21,7 +23,7 @@ def run(arguments: Namespace, progress: Progress) -> int:
 
     check_mesh_path(arguments.out)
     head = reconstruct(arguments.images, arguments.method, face=arguments.face, progress=progress)
-    export_head(head, arguments.out)
+    export_head(head, arguments.out, replace=arguments.replace)
     progress.report(1, "")
     if head.poor_fit:
         print(f"Poor fit. {head.poor_fit}", file=sys.stderr)

@@ -24,18 +24,21 @@ def run(arguments: Namespace, progress: Progress) -> int:
 
 
 def _run_here(path: Path, progress: Progress) -> None:
-    from lineament.case.computing import compare_exhibits
+    from lineament.base.destinations import unused_path
+    from lineament.casework.computing import compare_exhibits
+    from lineament.casework.files import ON_THE_COMMAND_LINE
+    from lineament.casework.sightings import note_scores_seen
+    from lineament.casework.standing import current_comparison
     from lineament.report.export import export_report
     from lineament.report.keys import KeyFile, make_self_signed_key
-    from lineament_app.preferences import unused_path
     from lineament_app.sample import DETAILS, sample_case
     from lineament_app.wording import result_text
 
     with sample_case(path, progress.part(0, 0.3)) as case, TemporaryDirectory() as scratch:
-        comparison = case.current_comparison("R1", "P1")
+        comparison = current_comparison(case, "R1", "P1")
         if comparison is None or comparison.result.superseded:
             comparison = compare_exhibits(case, "R1", "P1", progress.part(0.3, 0.8))
-        case.mark_scores_seen(comparison.label, "Printed on the command line")
+        note_scores_seen(case, comparison.label, ON_THE_COMMAND_LINE)
         report, key = (
             unused_path(path.parent, path.stem, ".pdf"),
             KeyFile(Path(scratch) / "key.p12", secrets.token_hex()),

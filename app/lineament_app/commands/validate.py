@@ -34,12 +34,12 @@ def run(arguments: Namespace, progress: Progress) -> int:
 
 def _validation(arguments: Namespace, progress: Progress) -> str:
     from lineament.recognition.calibration import read_calibration
-    from lineament.validation.run import validate
+    from lineament.training.validating import validate_under
     from lineament.validation.tables import summary_text
 
     if arguments.test_on:
         raise LineamentError("--test-on goes with --tables.")
-    summary = validate(
+    summary = validate_under(
         arguments.dataset,
         arguments.out,
         split=arguments.split,
@@ -55,9 +55,10 @@ def _validation(arguments: Namespace, progress: Progress) -> str:
 
 
 def _tables(arguments: Namespace, progress: Progress) -> str:
-    from lineament.files import write_whole
+    from lineament.base.destinations import set_aside
+    from lineament.base.files import write_whole
     from lineament.recognition.recognisers import BUILTIN
-    from lineament.validation.paper import paper_tables
+    from lineament.training.paper_tables import paper_tables
 
     if (
         arguments.calibration
@@ -71,5 +72,6 @@ def _tables(arguments: Namespace, progress: Progress) -> str:
         )
     recogniser, options = arguments.recogniser or BUILTIN, training_options(arguments)
     text = paper_tables(arguments.dataset, arguments.test_on, recogniser, options, arguments.out, progress)
+    set_aside([arguments.out / "tables.md"])
     write_whole(arguments.out / "tables.md", f"{text}\n".encode())
     return text

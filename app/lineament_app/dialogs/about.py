@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from lineament import __version__
+from lineament.base.version import __version__
 from lineament_app.dialogs.dialog import Dialog
 from lineament_app.widgets.tables import Table
 from lineament_app.workbench import Workbench

@@ -4,14 +4,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from lineament.case.contents import CALIBRATION_CHOSEN
+from lineament.base.destinations import unused_path
+from lineament.case.actions import CALIBRATION_CHOSEN
+from lineament.casework.standing import recogniser_of
 from lineament.errors import LineamentError
 from lineament.progress import Progress
-from lineament.recognition.recognisers import BUILTIN_SYSTEMS
+from lineament.recognition.recognisers import BUILTIN_RECOGNISERS
 from lineament_app.dialogs.dataset import DatasetFields
 from lineament_app.dialogs.dialog import Dialog
 from lineament_app.jobs import Lane
-from lineament_app.preferences import calibrations_folder, unused_path
+from lineament_app.preferences import calibrations_folder
 from lineament_app.widgets.controls import Choice
 from lineament_app.widgets.fields import PathField
 from lineament_app.widgets.layout import form
@@ -59,18 +61,18 @@ class CalibrateDialog(Dialog):
 
 class ChooseCalibrationDialog(Dialog):
     def __init__(self, parent: QWidget, bench: Workbench) -> None:
-        super().__init__(parent, bench, "The case's system and calibration", "Use it")
+        super().__init__(parent, bench, "The case's recogniser and calibration", "Use it")
         own = {path: path.stem for path in sorted(calibrations_folder().glob("*.json"))}
-        built_in = {system: f"Built-in, for the {system} system (indicative)" for system in BUILTIN_SYSTEMS}
+        built_in = {name: f"Built-in, for the {name} recogniser (indicative)" for name in BUILTIN_RECOGNISERS}
         self.choice = Choice({**built_in, **own, OTHER_FILE: "From a file…"})
         case = bench.open_session.case
-        self.choice.select(case.system)
+        self.choice.select(recogniser_of(case))
         self.file = PathField(filters="Calibrations (*.json)")
         self._form = form({"Calibration": self.choice, "File": self.file})
         self.choice.chosen.connect(lambda value: self._form.setRowVisible(self.file, value == OTHER_FILE))
         self._form.setRowVisible(self.file, False)
-        chosen = case.latest(CALIBRATION_CHOSEN)
-        usual = f"the built-in one, for the {case.system or 'best installed'} system"
+        chosen = case.log.latest(CALIBRATION_CHOSEN)
+        usual = f"the built-in one, for the {recogniser_of(case) or 'best installed'} recogniser"
         self.lay_out(
             f"In use now: {chosen.summary if chosen else usual}. The case keeps a copy of the one "
             "that you choose, for comparisons from now on. Earlier results stay as they are.",
@@ -82,17 +84,9 @@ class ChooseCalibrationDialog(Dialog):
         path = self.required(self.file) if path == OTHER_FILE else path
 
         def choose(progress: Progress) -> None:
-            from lineament.case.computing import choose_builtin
-            from lineament.comparison import calibrated_recogniser
-            from lineament.recognition.calibration import builtin_calibration, read_calibration
+            from lineament.casework.computing import choose_calibration
+            from lineament.recognition.calibration import read_calibration
 
-            built_in = path in BUILTIN_SYSTEMS
-            calibration = builtin_calibration(system=str(path)) if built_in else read_calibration(path)
-            calibrated_recogniser(calibration, progress)
-            progress.report(1, "")
-            if built_in:
-                choose_builtin(case, calibration.recogniser)
-            else:
-                case.choose_calibration(calibration.name, calibration.to_json())
+            choose_calibration(case, path if path in BUILTIN_RECOGNISERS else read_calibration(path), progress)
 
         self.work(Lane.CASEWORK, choose, lambda _: self.bench.choose())

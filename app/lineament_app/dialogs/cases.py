@@ -9,18 +9,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from lineament.base.destinations import unused_path
 from lineament.case.case import SUFFIX
 from lineament.case.contents import Details, Exhibit, Role
 from lineament.errors import LineamentError
 from lineament_app.dialogs.dialog import Dialog
 from lineament_app.jobs import Lane
-from lineament_app.preferences import unused_path, work_folder
-from lineament_app.session import NEW_PERSON, PERSON_EACH, Session
+from lineament_app.preferences import work_folder
+from lineament_app.session import Session
 from lineament_app.widgets.controls import Choice, ElidedLabel
 from lineament_app.widgets.fields import PathField, ask_for_paths
 from lineament_app.widgets.layout import form
 from lineament_app.workbench import Workbench
 
+NEW_PERSON, PERSON_EACH = "one", "each"  # whom new reference photographs show, unless a reference's label says
 CASES = f"Lineament cases (*{SUFFIX});;All files (*)"
 IMAGE_FILES = "*.jpg *.jpeg *.png *.tif *.tiff *.bmp *.webp *.heic *.heif *.jp2 *.gif *.pgm *.ppm *.an2 *.eft"
 VIDEO_FILES = "*.mp4 *.mov *.avi *.mkv *.webm *.ts *.mts *.mpg *.wmv *.asf *.flv *.3gp *.dav *.264 *.h264 *.265 *.mjpeg"
@@ -108,7 +110,7 @@ class ExhibitDialog(Dialog):
         people = {PERSON_EACH: "A different person in each" if several else "A new person"}
         if role == "reference":
             people |= {NEW_PERSON: "One new person in all of them"} if several else {}
-            people |= {e.label: f"The same person as {e.label}, {e.name}" for e in session.case.references()}
+            people |= {e.label: f"The same person as {e.label}, {e.name}" for e in session.case.exhibits.references()}
         self.person = Choice(people)
         fields: dict[str, QWidget] = {"Files" if several else "File": ElidedLabel(", ".join(p.name for p in paths))}
         fields |= {"Source": self.source, "Handler": self.handler} | ({"Shows": self.person} if len(people) > 1 else {})
@@ -117,7 +119,11 @@ class ExhibitDialog(Dialog):
 
     def submit(self) -> None:
         source, handler = self.source.text().strip(), self.handler.text().strip()
-        self.bench.add_exhibits(self._paths, self._role, source, handler, self.person.value)
+        person = self.person.value
+        main, one_person = "" if person in (NEW_PERSON, PERSON_EACH) else person, person == NEW_PERSON
+        self.bench.add_exhibits(
+            self._paths, self._role, source=source, handler=handler, main=main, one_person=one_person
+        )
         self.accept()
 
 
@@ -125,7 +131,7 @@ class WithdrawDialog(Dialog):
     def __init__(self, parent: QWidget, bench: Workbench, exhibit: Exhibit) -> None:
         super().__init__(parent, bench, f"Withdraw {exhibit.label}", "Withdraw")
         self._exhibit, self.reason = exhibit, QLineEdit()
-        others = [other.label for other in bench.open_session.case.resting_on(exhibit.label)]
+        others = [other.label for other in bench.open_session.case.exhibits.resting_on(exhibit.label)]
         self.lay_out(
             "For an exhibit added by mistake. It stays in the case and the report, with any comparison made from it."
             + (f" What belongs to it ({', '.join(others)}) is withdrawn too." if others else ""),
@@ -136,4 +142,4 @@ class WithdrawDialog(Dialog):
         case, reason = self.bench.open_session.case, self.reason.text().strip()
         if not reason:
             raise LineamentError("Give a reason: it goes into the audit log.")
-        self.work(Lane.SAVE, lambda _: case.withdraw_exhibit(self._exhibit.label, reason), lambda _: None)
+        self.work(Lane.SAVE, lambda _: case.exhibits.withdraw(self._exhibit.label, reason), lambda _: None)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from lineament.errors import LineamentError
 from lineament.progress import Progress
 from lineament.recognition.fusion import FUSION_RULES
-from lineament.recognition.recognisers import BUILTIN, BUILTIN_SYSTEMS, RECOGNISERS
+from lineament.recognition.recognisers import BUILTIN, BUILTIN_RECOGNISERS, RECOGNISERS
 from lineament_app.jobs import Lane
 from lineament_app.widgets.controls import Choice, label
 from lineament_app.widgets.fields import PathField
@@ -15,7 +15,7 @@ from lineament_app.widgets.layout import column, panel
 from lineament_app.workbench import Workbench
 
 TRAINED = "trained"
-BUILT_IN = BUILTIN, *BUILTIN_SYSTEMS
+BUILT_IN = BUILTIN, *BUILTIN_RECOGNISERS
 EVERYONE = {None: "Everyone"}
 
 

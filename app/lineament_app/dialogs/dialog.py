@@ -38,7 +38,7 @@ class Dialog(QDialog):
         self._replaceable: Path | None = None
 
     def lay_out(self, introduction: str, *items: Item, width: int = 560) -> None:
-        """Also opens the dialog."""
+        """Lays the dialog out, and opens it."""
         self._body = panel(column(*items, spacing=12))
         words = label(introduction, "muted", wrap=True)
         buttons = row(self._working, STRETCH, self.cancel_button, self.action_button)
@@ -74,12 +74,12 @@ class Dialog(QDialog):
         return field.path
 
     def destination(self, field: PathField, suffix: str) -> Path:
-        """The path to write to. A file that is already there is replaced only on a second click."""
+        """The path to write to. One that is taken needs a second click."""
         path = self.required(field)
         path = path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
         if path.exists() and path not in (field.confirmed, self._replaceable):
             self._replaceable = path
-            raise LineamentError(f"{path.name} already exists. Choose another name, or click again to replace it.")
+            raise LineamentError(f"{path.name} already exists. Choose another name, or click again to replace a draft.")
         return path
 
     def reject(self) -> None:

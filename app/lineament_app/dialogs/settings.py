@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QWidget
 
+from lineament.base.laboratory import Laboratory, save_laboratory
 from lineament.errors import LineamentError
 from lineament.models import store
 from lineament.models.manifest import archives
 from lineament.progress import Progress
-from lineament.report.laboratory import Laboratory, save_laboratory
 from lineament_app.dialogs.cases import IMAGES
 from lineament_app.dialogs.dialog import Dialog
 from lineament_app.dialogs.signing import KEYS, KeyDialog
@@ -34,13 +34,18 @@ class SettingsDialog(Dialog):
     def _laboratory_page(self) -> QWidget:
         laboratory = self.bench.laboratory
         self.name, self.address = QLineEdit(laboratory.name), TextArea(laboratory.address, 2)
-        self.logo, self.declarations = PathField(laboratory.logo, filters=IMAGES), TextArea(laboratory.declarations, 9)
+        self.logo, self.declarations = PathField(laboratory.logo, filters=IMAGES), TextArea(laboratory.declarations, 7)
         self.declarations.setMaximumHeight(self.declarations.minimumHeight())
         self.paper = Choice({"A4": "A4", "Letter": "Letter"})
         self.paper.select(laboratory.paper)
         self.strict = QCheckBox("Keep scores covered until the examiner has recorded a conclusion")
         self.strict.setChecked(laboratory.scores_need_conclusion)
+        hint = "Optional: your own root certificates, for the timestamp server"
+        self.authority = PathField(
+            laboratory.certificate_authority, filters="Certificates (*.pem *.crt *.cer)", hint=hint
+        )
         fields: dict[str, QWidget] = {"Name": self.name, "Address": self.address, "Logo": self.logo}
+        fields |= {"Authority": self.authority}
         return panel(form(fields | {"Paper": self.paper, "Declarations": self.declarations, "Scores": self.strict}))
 
     def _examiner_page(self) -> QWidget:
@@ -59,7 +64,7 @@ class SettingsDialog(Dialog):
         self.download = button("Download", self._download, "download")
         self.take = button("Import from a folder…", self._import, "folder-open")
         note = (
-            "New cases use the standard recognition system where its recogniser is ready, and else the basic one. "
+            "New cases use the standard recogniser where its model is ready, and else the basic one. "
             f"Each model is checked against its SHA-256 and kept in {store.cache_folder()}. No case data is sent."
         )
         return panel(column((self.models, 1), label(note, "small", wrap=True), row(self.download, self.take, STRETCH)))
@@ -70,6 +75,7 @@ class SettingsDialog(Dialog):
             name=self.name.text().strip(),
             address=self.address.text().strip(),
             logo=str(self.logo.path.absolute()) if self.logo.path else "",
+            certificate_authority=str(self.authority.path.absolute()) if self.authority.path else "",
             paper=self.paper.value,
             declarations=self.declarations.text(),
             scores_need_conclusion=self.strict.isChecked(),
@@ -80,6 +86,10 @@ class SettingsDialog(Dialog):
 
             if laboratory.logo:
                 read_photograph(Path(laboratory.logo))  # refused now, and not when a report is due
+            if laboratory.certificate_authority:
+                from lineament.report.signatures import read_trust_roots
+
+                read_trust_roots([Path(laboratory.certificate_authority)])
             save_laboratory(laboratory)
             return laboratory
 

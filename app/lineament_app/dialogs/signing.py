@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from lineament.base.destinations import unused_path
 from lineament.errors import LineamentError
 from lineament.progress import Progress
 from lineament.report.keys import SELF_SIGNED_WARNING, KeyFile, Token, make_self_signed_key
 from lineament_app.dialogs.dialog import Dialog
 from lineament_app.jobs import Lane
-from lineament_app.preferences import unused_path, work_folder
+from lineament_app.preferences import work_folder
 from lineament_app.widgets.controls import Segments, button
 from lineament_app.widgets.fields import PathField, secret_field
 from lineament_app.widgets.layout import STRETCH, form, row
@@ -72,6 +74,10 @@ class SigningDialog(Dialog):
     def timestamp_url(self) -> str | None:
         return self.timestamp.text().strip() or None
 
+    def announce(self, outcome: str, cautions: list[str]) -> None:
+        self.bench.said.emit("\n".join([outcome, *cautions]), "caution" if cautions else "good")
+        self.bench.reload()
+
     def _show_kind(self, token: bool) -> None:
         self.make_button.setVisible(not token)
         for rows, shown in (self._file_rows, not token), (self._token_rows, token):
@@ -95,15 +101,19 @@ class SignDialog(SigningDialog):
         case, key, url = self.bench.open_session.case, self.key(), self.timestamp_url
         path = self.destination(self.out, ".pdf")
 
-        def sign(progress: Progress) -> None:
+        role = self.bench.blinding.role
+
+        def sign(progress: Progress) -> list[str]:
             from lineament.report.export import export_report
 
             with _signing_process() as call:
-                export_report(case, path, key, timestamp_url=url, progress=progress, call=call)
+                return export_report(
+                    case, path, key, timestamp_url=url, replace=True, role=role, progress=progress, call=call
+                )
 
-        self.work(Lane.DOCUMENTS, sign, lambda _: self._signed(path))
+        self.work(Lane.DOCUMENTS, sign, partial(self._signed, path))
 
-    def _signed(self, path: Path) -> None:
+    def _signed(self, path: Path, cautions: list[str]) -> None:
         self.bench.prefer(
             use_token=self.kind.value,
             key_file=self.key_file.text(),
@@ -112,7 +122,7 @@ class SignDialog(SigningDialog):
             key_label=self.key_label.text(),
             timestamp_url=self.timestamp_url or "",
         )
-        self.bench.said.emit(f"The signed report is at {path}", "good")
+        self.announce(f"The signed report is at {path}", cautions)
 
 
 class CountersignDialog(SigningDialog):
@@ -128,15 +138,15 @@ class CountersignDialog(SigningDialog):
         beside = unused_path(report.parent, f"{report.stem[:44]} countersigned", ".pdf")
         path = self.destination(self.out, ".pdf") if self.out.path else beside
 
-        def sign(_: Progress) -> None:
+        case = self.bench.session.case if self.bench.session else None
+
+        def sign(_: Progress) -> list[str]:
             from lineament.report.export import countersign
 
             with _signing_process() as call:
-                call(countersign, report, path, key, timestamp_url=url)
+                return countersign(report, path, key, open_case=case, timestamp_url=url, replace=True, call=call)
 
-        self.work(
-            Lane.DOCUMENTS, sign, lambda _: self.bench.said.emit(f"The countersigned report is at {path}", "good")
-        )
+        self.work(Lane.DOCUMENTS, sign, partial(self.announce, f"The countersigned report is at {path}"))
 
 
 class KeyDialog(Dialog):

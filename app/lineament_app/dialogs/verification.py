@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from lineament.case.case import SUFFIX
-from lineament.errors import LineamentError
+from lineament.case.worksheet import ExaminerRole
 from lineament.progress import Progress
 from lineament_app.dialogs.dialog import Dialog
 from lineament_app.dialogs.signing import REPORTS
@@ -32,6 +32,7 @@ class VerifyDialog(Dialog):
         self.file = PathField(path or "", filters=f"Cases and reports (*{SUFFIX} *.pdf);;All files (*)")
         certificates = "Certificates (*.pem *.crt *.cer *.der);;All files (*)"
         self.trust_root = PathField(bench.preferences.trust_root, "open", certificates, "Optional: whom you trust")
+        self.revocations = PathField(filters="Revocation lists (*.crl *.pem);;All files (*)", hint="Optional")
         self.report = PathField(filters=REPORTS, hint="Optional, for a case: a signed report made from it")
         self.recompute = QCheckBox("Compute a case again from its exhibits")
         self.verification: Verification | None = None
@@ -40,30 +41,32 @@ class VerifyDialog(Dialog):
         self._results.setFixedHeight(250)
         self._results.hide()
         fields: dict[str, QWidget] = {"Case or report": self.file, "Trusted certificates": self.trust_root}
-        fields |= {"Against report": self.report, "": self.recompute}
+        fields |= {"Revocation list": self.revocations, "Against report": self.report, "": self.recompute}
         introduction = "Finds any change to a case's exhibits, results and log, or to a signed report."
         self.lay_out(introduction, form(fields), self._results, width=660)
 
     def submit(self) -> None:
         path, report, recompute = self.required(self.file), self.report.path, self.recompute.isChecked()
         roots = [self.trust_root.path] if self.trust_root.path else []
+        lists = [self.revocations.path] if self.revocations.path else []
+        role: ExaminerRole = self.bench.session.view.role if self.bench.session else "examiner"
         self._results.hide()
-        if recompute and self._would_uncover_scores(path):
-            raise LineamentError("Computing again shows the scores, and some in this case are still covered.")
         self.bench.prefer(trust_root=self.trust_root.text())
 
         def verify(progress: Progress) -> "Verification":
             from lineament.report.verification import verify_file
 
-            return verify_file(path, trust_roots=roots, report=report, recompute=recompute, progress=progress)
+            return verify_file(
+                path,
+                trust_roots=roots,
+                revocations=lists,
+                report=report,
+                recompute=recompute,
+                role=role,
+                progress=progress,
+            )
 
         self.work(Lane.DOCUMENTS, verify, self._show, close=False)
-
-    def _would_uncover_scores(self, path: Path) -> bool:
-        if not self.bench.is_open(path):
-            return False
-        session = self.bench.open_session
-        return session.verifying or not all(session.case.scores_seen(c.label) for c in session.case.comparisons())
 
     def _show(self, verification: "Verification") -> None:
         self.verification = verification

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from lineament.errors import LineamentError
+from lineament.casework.examining import check_verifier
 from lineament_app.dialogs.dialog import Dialog
 from lineament_app.widgets.layout import form
 from lineament_app.workbench import Workbench
@@ -19,7 +19,7 @@ class VerifierDialog(Dialog):
         )
 
     def submit(self) -> None:
-        if not self.name.text().strip():
-            raise LineamentError("Give the second examiner's name: it goes into the report.")
-        self.bench.set_verifier(self.name.text().strip())
+        session, name = self.bench.open_session, self.name.text().strip()
+        check_verifier(session.case, session.pair, name)
+        self.bench.set_verifier(name)
         self.accept()

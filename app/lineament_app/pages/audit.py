@@ -5,10 +5,11 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
+from lineament.base.destinations import unused_path
+from lineament.base.text import with_controls_shown
 from lineament.case.audit import Entry, export_log
 from lineament_app.dialogs.verification import VerifyDialog
 from lineament_app.pages.page import Page
-from lineament_app.preferences import unused_path
 from lineament_app.widgets.controls import button, label
 from lineament_app.widgets.fields import ask_for_paths
 from lineament_app.widgets.layout import card, column
@@ -53,15 +54,14 @@ class AuditPage(Page):
         if not session:
             return
         wanted = self.filter.text().casefold()
-        self._rows |= {entry: _row(entry) for entry in session.case.entries[len(self._rows) :]}
+        self._rows |= {entry: _row(entry) for entry in session.case.log.entries[len(self._rows) :]}
         rows = self._rows
         self._entries = [entry for entry in reversed(rows) if not wanted or wanted in " ".join(rows[entry]).casefold()]
         current = self._entries.index(self._chosen) if self._chosen in self._entries else -1
         self.table.fill(HEADERS, [rows[entry] for entry in self._entries], current)
-        entry = self._chosen or session.case.entries[-1]
-        self.detail.setText(
-            f"Entry {entry.number}: {entry.summary[:300]}\nLineament {entry.software}, {entry.time}, hash {entry.hash}"
-        )
+        entry = self._chosen or session.case.log.entries[-1]
+        summary, origin = with_controls_shown(entry.summary[:300]), f"Lineament {entry.software}, {entry.time}"
+        self.detail.setText(f"Entry {entry.number}: {summary}\n{origin}, hash {entry.hash}")
 
     def _choose(self, place: int) -> None:
         self._chosen = self._entries[place]
@@ -74,7 +74,7 @@ class AuditPage(Page):
         case = self.bench.open_session.case
 
         def start(paths: list[Path]) -> None:
-            self.bench.export(lambda _: export_log(case.entries, paths[0]), "the log", paths[0])
+            self.bench.export(lambda _: export_log(case.log.entries, paths[0], replace=True), "the log", paths[0])
 
         suggestion = unused_path(case.path.absolute().parent, f"{case.path.stem[:50]} log", ".csv")
         ask_for_paths(self, "Export the audit log", start, "save", "Spreadsheet (*.csv)", suggestion)

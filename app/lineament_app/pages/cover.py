@@ -1,53 +1,70 @@
-"""Keeps automatic scores out of sight until the examiner has concluded, or chooses to see them."""
+"""What stands in for scores, or for a reference, while they could still sway whoever is at the window."""
 
 from collections.abc import Sequence
 
+from lineament.case.actions import SCORES_SEEN
 from lineament.case.contents import Comparison
+from lineament.casework.blinding import Pair
+from lineament.casework.sightings import Sighting, unseen_in_report
 from lineament_app.widgets.controls import button
 from lineament_app.widgets.notices import EmptyState
 from lineament_app.workbench import Workbench
 
 WHY = "A score that is seen first can sway your own comparison."
-TEXTS = {
-    "free": f"{WHY} Record your conclusion, or see the scores now. The log and the report show which came first.",
-    "strict": f"{WHY} Your laboratory asks you to record a conclusion first.",
-    "verifying": "A verification is under way. They come back when the second examiner has concluded.",
-}
+FREE = f"{WHY} Record your conclusion, or see the scores now. The log and the report show which came first."
+STRICT = f"{WHY} Your laboratory asks you to record a conclusion first."
+VERIFYING = "A verification is under way. They come back when the second examiner has concluded."
+REFERENCE = (
+    "Judge the probe by itself first, so that the reference cannot suggest what it shows. "
+    "The log and the report show which came first."
+)
+MOST_LISTED = 6
 
 
 class Cover(EmptyState):
+    """A page shows a score only once the log says that it was seen."""
+
     def __init__(self, bench: Workbench, heading: str, how: str) -> None:
         self.examine = button("Examine the images", self._examine, role="primary")
-        self.reveal = button("Show the scores now", lambda: bench.uncover(self._comparisons, how), "eye")
+        self.reveal = button("Show the scores now", lambda: bench.see(self._sightings, how), "eye")
         super().__init__("eye-off", heading, "", self.examine, self.reveal)
         self._bench, self._how = bench, how
-        self._comparisons: Sequence[Comparison] = ()
-        self._waiting: Sequence[Comparison] = ()
-        self._asked: set[str] = set()
+        self._sightings: Sequence[Sighting] = ()
+        self._awaited: Sequence[Pair] = ()
 
     def hides(self, comparisons: Sequence[Comparison]) -> bool:
-        """Whether these must stay hidden for now. Those that need not be are logged as seen before they are shown."""
-        session, self._comparisons = self._bench.open_session, comparisons
-        verifying = session.verifying
-        state = "verifying" if verifying else "strict" if self._bench.laboratory.scores_need_conclusion else "free"
-        # A withdrawn exhibit can no longer be examined, so its comparisons cannot hold back the report.
-        live = [
-            c for c in comparisons if not (session.case.withdrawal(c.reference) or session.case.withdrawal(c.probe))
-        ]
-        self._waiting = [made for made in live or comparisons if verifying or not session.has_earned(made)]
-        waiting = [f"{c.reference} with {c.probe}" for c in self._waiting]
-        which = f"\n\nCovered: {', '.join(waiting[:6])}{'…' * (len(waiting) > 6)}" if len(comparisons) > 1 else ""
-        self.text.setText(TEXTS[state] + which)
-        self.reveal.setVisible(state == "free")
-        if verifying or waiting:
-            return True
-        unseen = [made for made in comparisons if not session.case.scores_seen(made.label)]
-        if fresh := [made for made in unseen if made.label not in self._asked]:
-            self._asked.update(made.label for made in fresh)
-            self._bench.uncover(fresh, self._how)
-        return bool(unseen)
+        blinding = self._bench.blinding
+        sightings = [(SCORES_SEEN[blinding.role], made.label) for made in comparisons]
+        return self._hides(sightings, blinding.awaited(comparisons), listed=False)
+
+    def hides_report(self) -> bool:
+        blinding = self._bench.blinding
+        several = len(blinding.case.comparisons()) > 1
+        return self._hides(unseen_in_report(blinding.case, blinding.role), blinding.awaited_by_report(), several)
+
+    def _hides(self, sightings: Sequence[Sighting], awaited: Sequence[Pair], listed: bool) -> bool:
+        blinding, self._sightings, self._awaited = self._bench.blinding, sightings, awaited
+        text = VERIFYING if blinding.role == "verifier" else FREE if blinding.may_uncover else STRICT
+        if listed and awaited:
+            text += f"\n\nCovered: {', '.join(' with '.join(pair) for pair in awaited[:MOST_LISTED])}"
+            text += "…" if len(awaited) > MOST_LISTED else ""
+        self.text.setText(text)
+        self.reveal.setVisible(blinding.may_uncover)
+        if not awaited:
+            self._bench.see(sightings, self._how)
+        return bool(awaited) or not all(blinding.case.log.latest(*sighting) for sighting in sightings)
 
     def _examine(self) -> None:
-        if self._waiting and not self._bench.open_session.verifying:
-            self._bench.choose(photograph=self._waiting[0].reference, probe=self._waiting[0].probe)
+        if self._awaited:
+            reference, probe = self._awaited[0]
+            self._bench.choose(photograph=reference, probe=probe)
         self._bench.page_wanted.emit("Examination")
+
+
+class ReferenceCover(EmptyState):
+    """Shown while `Workbench.shows_reference` says no."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self.analyse = button("Analyse the probe", lambda: bench.page_wanted.emit("Examination"), role="primary")
+        self.reveal = button("Show it now", lambda: bench.see_reference(bench.open_session.reference), "eye")
+        super().__init__("eye-off", "The reference is covered", REFERENCE, self.analyse, self.reveal)

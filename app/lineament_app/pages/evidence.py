@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QTimer
 
 from lineament.case.contents import Exhibit
+from lineament.casework.standing import pairs_to_compare, without_faces
 from lineament_app.dialogs.cases import WithdrawDialog
 from lineament_app.jobs import Lane
 from lineament_app.pages.exhibit_card import ExhibitCard
@@ -42,35 +43,39 @@ class EvidencePage(Page):
 
     def refresh(self) -> None:
         session, idle = self.bench.session, not self.bench.jobs.busy(Lane.CASEWORK)
-        self.reference.refresh()
-        self.probe.refresh()
+        if self.tabs.value == "images":  # or the log would say that a reference was shown
+            self.reference.refresh()
+            self.probe.refresh()
         self.compare.setEnabled(idle and session is not None and session.can_compare)
         self.compare.setText("Compare again" if session and session.current_comparison else "Compare")
-        waiting = len(session.pairs_to_compare()) if session else 0
+        waiting = len(pairs_to_compare(session.case)) if session else 0
         self.compare_all.setText(f"Compare all {waiting} pairs")
         self.compare_all.setVisible(idle and waiting > 1)
-        exhibits = session.case.exhibits(with_withdrawn=True) if session else []
+        exhibits = session.case.exhibits.all(with_withdrawn=True) if session else []
         self.tabs.setVisible(bool(exhibits))
         self.display(self._custody if self.tabs.value == "custody" else self.body)
         if session:
-            rows = [_custody(exhibit, bool(session.case.withdrawal(exhibit.label))) for exhibit in exhibits]
+            rows = [_custody(exhibit, bool(session.case.exhibits.withdrawal(exhibit.label))) for exhibit in exhibits]
             labels = [exhibit.label for exhibit in exhibits]
             self.table.fill(HEADERS, rows, labels.index(self._chosen) if self._chosen else -1)
-            self.withdraw.setEnabled(bool(self._chosen) and not session.case.withdrawal(self._chosen))
+            self.withdraw.setEnabled(bool(self._chosen) and not session.case.exhibits.withdrawal(self._chosen))
 
     def _choose(self, place: int) -> None:
-        exhibit = self.bench.open_session.case.exhibits(with_withdrawn=True)[place]
+        exhibit = self.bench.open_session.case.exhibits.all(with_withdrawn=True)[place]
         self._chosen = exhibit.label
         self.bench.show_exhibit(exhibit)
 
     def _withdraw(self) -> None:
-        WithdrawDialog(self, self.bench, self.bench.open_session.case.exhibit(self._chosen))
+        WithdrawDialog(self, self.bench, self.bench.open_session.case.exhibits.get(self._chosen))
 
     def _compare(self) -> None:
         self._go_on(())
 
     def _compare_all(self) -> None:
-        self._go_on(self.bench.open_session.pairs_to_compare())
+        case = self.bench.open_session.case
+        self._go_on(pairs_to_compare(case))
+        if skipped := without_faces(case):
+            self.bench.said.emit(f"Left out, since no face is chosen yet: {', '.join(skipped)}.", "caution")
 
     def _go_on(self, pairs: Sequence[tuple[str, str]]) -> None:
         """The probe's fitness is judged before it is set beside the reference."""

@@ -16,6 +16,7 @@ from lineament_app.session import Session
 from lineament_app.theme import STAGE_CAUTION
 from lineament_app.widgets.adjuster import Adjuster
 from lineament_app.widgets.controls import Choice, Segments, button
+from lineament_app.widgets.fields import commit_edits
 from lineament_app.widgets.image_view import Framing, ImageView
 from lineament_app.widgets.layout import column, row
 from lineament_app.widgets.mark_view import MarkView
@@ -61,22 +62,30 @@ class ExaminationPage(Page):
         to_evidence = button("Go to Evidence", lambda: bench.page_wanted.emit("Evidence"))
         missing = "Add a reference and a probe on the Evidence page, with a face chosen in each."
         self.empty = EmptyState("columns-2", "Nothing to examine yet", missing, to_evidence)
+        self._handing_over = EmptyState("eye-off", "The first examiner's work is covered", "")
+        self._verifier_asked = False
         views = row(*((view, 1) for view in (*self.views.values(), self.head_view)))
         images = column((views, 1), self.adjuster)
-        self.lay_out("", [self.pair, self.frames, self.role], row((images, 1), self.worksheet, spacing=12), self.empty)
+        self.lay_out(
+            "",
+            [self.pair, self.frames, self.role],
+            row((images, 1), self.worksheet, spacing=12),
+            self.empty,
+            self._handing_over,
+        )
 
     def refresh(self) -> None:
         session = self.bench.session
         self.pair.refresh(session)
         ready = session is not None and session.can_compare
-        self.display(self.body if ready else self.empty)
+        self.display(self._handing_over if self._verifier_asked else self.body if ready else self.empty)
         self.role.setVisible(ready)
-        frames = session.case.photographs_of(session.probe) if session and ready else []
+        frames = session.case.exhibits.photographs_of(session.probe) if session and ready else []
         self.frames.offer({each.label: f"{each.label}  frame {each.origin.frame:,}" for each in frames if each.origin})
         self.frames.setVisible(len(frames) > 1)
         second = session is not None and session.view.role == "verifier"
         self.subtitle.setText("Your own comparison. Adjustments are logged, and change neither evidence nor scores.")
-        if not (session and ready):
+        if self._verifier_asked or not (session and ready):
             return
         self.frames.select(self._label("probe"))
         if second:
@@ -84,6 +93,8 @@ class ExaminationPage(Page):
         self.role.setText("Back to the first examiner" if second else "Second examiner…")
         self.worksheet.refresh()
         analysed = session.findings().fitness is not None
+        if analysed:
+            self.bench.see_reference(session.reference)
         self.adjusted.buttons["reference"].setEnabled(analysed)
         if not analysed:
             self.adjusted.select("probe")
@@ -106,7 +117,7 @@ class ExaminationPage(Page):
         face = session.face(label)
         if not self.adjuster.in_use:
             self._preview_adjustment(label, session.adjustment(label))
-        view.caption = f"{role.capitalize()} {label}" + ", adjusted" * (view.adjustment != Adjustment())
+        view.caption = f"{role.capitalize()} {label}" + ("" if view.adjustment == Adjustment() else ", adjusted")
         chosen = self.worksheet.component if self.worksheet.steps.value == 1 else ""
         view.marks = [
             (mark.box_px, component if component == chosen else "")
@@ -176,6 +187,13 @@ class ExaminationPage(Page):
 
     def _change_role(self) -> None:
         if self.bench.open_session.view.role == "examiner":
-            VerifierDialog(self, self.bench)
+            self._ask_verifier(True)
+            VerifierDialog(self, self.bench).finished.connect(lambda _: self._ask_verifier(False))
         else:
             self.bench.set_verifier("")
+
+    def _ask_verifier(self, asking: bool) -> None:
+        """The second examiner may already be at the screen, so nothing of the first one's stays behind the dialog."""
+        commit_edits()
+        self._verifier_asked = asking
+        self.refresh()

@@ -10,6 +10,7 @@ from lineament.case.contents import ChosenFace, Exhibit, Role
 from lineament.rgbd.capture import SIMULATED_NOTICE
 from lineament_app.dialogs.cases import accept_files, ask_for_exhibits, offer_dropped
 from lineament_app.jobs import Lane
+from lineament_app.pages.cover import ReferenceCover
 from lineament_app.session import Session
 from lineament_app.widgets.controls import Choice, button, label, restyle
 from lineament_app.widgets.face_view import FaceView
@@ -34,7 +35,7 @@ class ExhibitCard(QFrame):
         self.bench, self.role = bench, role
         self._framed: tuple[object, ...] = ()
         self.exhibits, self.faces = Choice(name=f"The {role} shown"), Choice(name="The face to use", characters=8)
-        self.exhibits.chosen.connect(lambda chosen: bench.show_exhibit(bench.open_session.case.exhibit(chosen)))
+        self.exhibits.chosen.connect(lambda chosen: bench.show_exhibit(bench.open_session.case.exhibits.get(chosen)))
         self.faces.chosen.connect(self._pick)
         self.view, self.facts, self.notice = FaceView(f"The {role}"), Facts(QUALITY), Notice()
         self.view.placeholder = "Reading the image…"
@@ -66,6 +67,9 @@ class ExhibitCard(QFrame):
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self._filled)
+        self.cover = ReferenceCover(bench) if role == "reference" else None
+        if self.cover:
+            self._stack.addWidget(self.cover)
 
     @property
     def exhibit(self) -> Exhibit:
@@ -76,10 +80,13 @@ class ExhibitCard(QFrame):
     def refresh(self) -> None:
         session = self.bench.session
         exhibit = session.exhibit(self.role) if session else None
+        if exhibit and self.cover and not self.bench.shows_reference():
+            self._stack.setCurrentWidget(self.cover)
+            return
         self._stack.setCurrentWidget(self._filled if exhibit else self._empty)
         if not (session and exhibit):
             return
-        self.exhibits.offer({other.label: _title(other) for other in session.case.exhibits(self.role)})
+        self.exhibits.offer({other.label: _title(other) for other in session.case.exhibits.all(self.role)})
         self.exhibits.select(exhibit.label)
         face, candidates = session.face(exhibit.label), session.candidates.get(exhibit.label, [])
         self.view.face, self.view.candidates, self.view.editing = face, candidates, self.landmarks.isChecked()
@@ -99,7 +106,7 @@ class ExhibitCard(QFrame):
         self._advise(session, exhibit, len(candidates))
 
     def _advise(self, session: Session, exhibit: Exhibit, candidates: int) -> None:
-        chosen, idle = session.case.chosen_face(exhibit.label), not self.bench.jobs.busy(Lane.CASEWORK)
+        chosen, idle = session.case.faces.chosen(exhibit.label), not self.bench.jobs.busy(Lane.CASEWORK)
         moved = len(chosen.face.moved_landmarks) if chosen else 0
         tracked = bool(exhibit.origin and exhibit.origin.track)  # another face in one frame would mix two people
         self.search.setVisible(not candidates and (not chosen or moved > 0 or (chosen.faces_found > 1 and not tracked)))
@@ -110,14 +117,16 @@ class ExhibitCard(QFrame):
             self.notice.say(f"{candidates} faces were found. Click the one in question.", "caution")
         elif not chosen:
             self.notice.say("No face has been chosen in this image yet." if idle else "", "caution")
-        elif lacking := [e.label for e in session.case.photographs_of(exhibit.main) if not session.face(e.label)]:
+        elif lacking := [
+            e.label for e in session.case.exhibits.photographs_of(exhibit.main) if not session.face(e.label)
+        ]:
             self.notice.say(f"Choose the face in {', '.join(lacking)} too: it is in the list above.", "caution")
         elif moved:
             self.notice.say(f"{moved} placed by hand, so no likelihood ratio is given.", "caution")
         elif (
             exhibit.origin
             and not self.landmarks.isChecked()
-            and len(frames := session.case.photographs_of(exhibit.main)) > 1
+            and len(frames := session.case.exhibits.photographs_of(exhibit.main)) > 1
         ):
             self.notice.say(
                 f"One of the {len(frames)} frames of probe {exhibit.main}. Check the others in the list above."
@@ -149,7 +158,7 @@ class ExhibitCard(QFrame):
     def _move_landmark(self, index: int, x_px: float, y_px: float) -> None:
         from lineament.face.finder import move_landmark
 
-        if (chosen := self.bench.open_session.case.chosen_face(self.exhibit.label)) and self.view.face:
+        if (chosen := self.bench.open_session.case.faces.chosen(self.exhibit.label)) and self.view.face:
             self.view.face = move_landmark(self.view.face, index, (x_px, y_px))
             self.bench.set_face(self.exhibit.label, replace(chosen, face=self.view.face), "landmark move")
 
@@ -170,4 +179,4 @@ class ExhibitCard(QFrame):
 
 def _title(exhibit: Exhibit) -> str:
     further = exhibit.main != exhibit.label and not exhibit.origin
-    return f"{exhibit.label}  {exhibit.name}" + f"  (same person as {exhibit.main})" * further
+    return f"{exhibit.label}  {exhibit.name}" + (f"  (same person as {exhibit.main})" if further else "")

@@ -50,7 +50,9 @@ class PairChooser(QWidget):
         self.setLayout(row(self.reference, label("with", "muted"), self.probe, spacing=6))
 
     def refresh(self, session: Session | None) -> None:
-        references, probes = (session.case.references(), session.case.probes()) if session else ([], [])
+        references, probes = (
+            (session.case.exhibits.references(), session.case.exhibits.probes()) if session else ([], [])
+        )
         self.setVisible(bool(references and probes) and len(references) + len(probes) > 2)
         if session:
             for choice, exhibits, chosen in (

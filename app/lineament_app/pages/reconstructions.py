@@ -3,10 +3,12 @@
 from functools import partial
 from pathlib import Path
 
+from lineament.case.actions import HEAD_EXPORTED
 from lineament.head.head import Head
 from lineament.progress import Progress
-from lineament.reconstruction.result import METHODS, TITLES
+from lineament.reconstruction.registry import METHODS, TITLES
 from lineament_app.jobs import Lane
+from lineament_app.pages.cover import ReferenceCover
 from lineament_app.pages.page import Page, PairChooser
 from lineament_app.scene import PRESETS, STYLES, Viewpoint, probe_camera
 from lineament_app.session import Session
@@ -42,9 +44,16 @@ class ReconstructionsPage(Page):
         self.empty = EmptyState(
             "box", "No reference yet", "Add a mugshot, and four methods each estimate the head.", to_evidence
         )
+        self.cover = ReferenceCover(bench)
         tools = row(self.styles, STRETCH, menu_button("View", presets), self.match, self.export)
         subtitle = "Drag to turn the heads, scroll to zoom, right-drag to move the light, double-click to enlarge one."
-        self.lay_out(subtitle, [self.pair, self.run], column(tools, self.notice, (self.grid, 1), self.key), self.empty)
+        self.lay_out(
+            subtitle,
+            [self.pair, self.run],
+            column(tools, self.notice, (self.grid, 1), self.key),
+            self.empty,
+            self.cover,
+        )
 
     def refresh(self) -> None:
         session = self.bench.session
@@ -54,6 +63,9 @@ class ReconstructionsPage(Page):
         working = self.bench.jobs.busy(Lane.CASEWORK)
         self.run.setVisible(ready and not working and len(self.bench.open_session.head_entries) < len(METHODS))
         if not (session and ready):
+            return
+        if not self.bench.shows_reference():
+            self.display(self.cover)
             return
         self._show_photographs(session)
         heads, made = session.heads, session.head_entries
@@ -106,8 +118,8 @@ class ReconstructionsPage(Page):
         def export(path: Path, _: Progress) -> None:
             from lineament.head.export import export_head
 
-            export_head(head, path)
-            session.case.log("head exported", f"{TITLES[method]}, to {path}", reference)
+            export_head(head, path, replace=True)  # the dialog asked
+            session.case.log.add(HEAD_EXPORTED, f"{TITLES[method]}, to {path.name}", reference)
 
         def start(paths: list[Path]) -> None:
             self.bench.export(partial(export, paths[0]), "the head", paths[0])

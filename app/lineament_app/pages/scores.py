@@ -1,10 +1,12 @@
 """A comparison's likelihood ratio and scores, marked on the curves of the validation, and the list of all of them."""
 
+from lineament.base.text import capitalised
 from lineament.case.contents import Comparison
+from lineament.casework.sightings import scores_seen
 from lineament.recognition.recognisers import title_of
-from lineament.recognition.result import SCORE_NAMES, ComparisonResult, format_lr
+from lineament.recognition.result import ComparisonResult, format_lr
+from lineament.recognition.summary import ValidationSummary
 from lineament.report.wording import meaning_of, short_lr
-from lineament.validation.summary import ValidationSummary
 from lineament_app.dialogs.calibration import ChooseCalibrationDialog
 from lineament_app.jobs import Lane
 from lineament_app.pages.cover import Cover
@@ -20,7 +22,6 @@ from lineament_app.widgets.tables import Table
 from lineament_app.wording import local_time, provenance
 from lineament_app.workbench import Workbench
 
-SYSTEMS = ("fused", *SCORE_NAMES[:-1])
 LIST_HEADERS = ("Comparison", "Reference", "Probe", "Made", "Fused score", "Likelihood ratio", "Calibration")
 
 
@@ -29,7 +30,7 @@ class ScoresPage(Page):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._system = "fused"
+        self._system, self._listed = "fused", ["fused"]
         self._shown: tuple[object, ...] = ()
         self.pair, self.tabs = PairChooser(bench), Segments({"result": "Result", "list": "All comparisons"}, "Show")
         self.tabs.chosen.connect(lambda _: self.refresh())
@@ -92,9 +93,9 @@ class ScoresPage(Page):
         self.display(self.empty)
 
     def _show_list(self, session: Session, current: Comparison | None) -> None:
-        made, verifying = session.case.comparisons(), session.verifying
-        self.cover.hides(list(filter(session.has_earned, made)))
-        rows = [_listed(session, each, verifying) for each in made]
+        made, blinding = session.case.comparisons(), self.bench.blinding
+        self.cover.hides([each for each in made if not blinding.covers_scores(each)])
+        rows = [_listed(session, each) for each in made]
         self.list.fill(LIST_HEADERS, rows, made.index(current) if current else -1)
         self.display(self._list)
 
@@ -111,13 +112,13 @@ class ScoresPage(Page):
         if (shown := (comparison.label, summary is None, self._system)) != self._shown:
             self._shown = shown
             self._show_ratio(result)
-            size_px = session.case.face_at(comparison.probe_face_entries[0]).face.quality.frontal_eye_distance_px
+            size_px = session.case.faces.at(comparison.probe_face_entries[0]).face.quality.frontal_eye_distance_px
             self._show_curves(result, summary, size_px)
 
     def _show_ratio(self, result: ComparisonResult) -> None:
         given = result.log10_lr is not None
         self.ratio.setText("Not given" if result.log10_lr is None else format_lr(result.log10_lr))
-        self.caveat.say(f"{result.caveat[0].upper()}{result.caveat[1:]}" if given and result.caveat else "", "caution")
+        self.caveat.say(capitalised(result.caveat) if given and result.caveat else "", "caution")
         self.outside.setVisible(not given)
         words = {
             self.meaning: meaning_of(result),
@@ -142,10 +143,11 @@ class ScoresPage(Page):
 
     def _show_curves(self, result: ComparisonResult, summary: ValidationSummary | None, size_px: float) -> None:
         part = summary.condition_for(size_px) if summary else None
-        rows = [
-            (short_title(name), f"{result.scores[name]:.3f}") for name in (*SYSTEMS, "capture") if name in result.scores
-        ]
-        self.scores.fill(("System", "Score"), rows, SYSTEMS.index(self._system), strong=[0])
+        self._listed = ["fused", *(name for name in result.scores if name != "fused")]
+        if not (part and self._system in part.systems and self._system in self._listed):  # a capture has no curves
+            self._system = "fused"
+        rows = [(short_title(name), f"{result.scores[name]:.3f}") for name in self._listed]
+        self.scores.fill(("System", "Score"), rows, self._listed.index(self._system), strong=[0])
         self.scores.show_rows(len(rows))
         self.grid.explain(self._system, with_case=True)
         roc, det, distributions, tippett = self.grid.plots.values()
@@ -167,7 +169,7 @@ class ScoresPage(Page):
         )
 
     def _choose_system(self, place: int) -> None:
-        self._system, self._shown = SYSTEMS[place % len(SYSTEMS)], self._shown[:1]  # a capture has no curves
+        self._system, self._shown = self._listed[place], self._shown[:1]
         self.refresh()
 
     def _choose_comparison(self, place: int) -> None:
@@ -184,9 +186,9 @@ def _describe(session: Session, comparison: Comparison) -> str:
     return text if comparison == session.current_comparison else f"{text} An earlier result, kept for the record."
 
 
-def _listed(session: Session, comparison: Comparison, verifying: bool) -> tuple[str, ...]:
+def _listed(session: Session, comparison: Comparison) -> tuple[str, ...]:
     result, case = comparison.result, session.case
-    visible = case.scores_seen(comparison.label) and not verifying
+    visible = scores_seen(case, comparison.label, session.view.role)
     figures = (f"{result.scores['fused']:.3f}", short_lr(result)) if visible else ("covered", "covered")
-    exhibits = (f"{name}  {case.exhibit(name).name}" for name in (comparison.reference, comparison.probe))
+    exhibits = (f"{name}  {case.exhibits.get(name).name}" for name in (comparison.reference, comparison.probe))
     return comparison.label, *exhibits, local_time(comparison.made), *figures, result.calibration or ""

@@ -5,17 +5,18 @@ from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget
 
+from lineament.base.destinations import unused_path
+from lineament.base.files import write_whole
 from lineament.errors import LineamentError
-from lineament.files import write_whole
 from lineament.progress import Progress
-from lineament.validation.run import PROTOCOLS
-from lineament.validation.summary import ALL_PROBES, ConditionSummary, ValidationSummary, builtin_validation
+from lineament.recognition.summary import ALL_PROBES, ConditionSummary, ValidationSummary, builtin_validation
+from lineament.training.options import PROTOCOLS
 from lineament_app.dialogs.calibration import CalibrateDialog
 from lineament_app.dialogs.dataset import DatasetFields
 from lineament_app.jobs import Lane
 from lineament_app.pages.page import Page
 from lineament_app.pages.validation_figures import Figures
-from lineament_app.preferences import calibrations_folder, unused_path, work_folder
+from lineament_app.preferences import calibrations_folder, work_folder
 from lineament_app.widgets.controls import Choice, ElidedLabel, Segments, button, label
 from lineament_app.widgets.fields import PathField, ask_for_paths
 from lineament_app.widgets.layout import STRETCH, card, column, form, row, scrolling
@@ -118,10 +119,10 @@ class ValidationPage(Page):
 
         def work(progress: Progress) -> None:
             from lineament.recognition.calibration import read_calibration
-            from lineament.validation.run import validate
+            from lineament.training.validating import validate_under
 
             chosen = read_calibration(calibration) if calibration else None
-            bench.validation = validate(dataset, out, calibration=chosen, progress=progress, **options)
+            bench.validation = validate_under(dataset, out, calibration=chosen, progress=progress, **options)
 
         bench.said.emit("", "info")
         message = f"Every pair's scores are in {out}"

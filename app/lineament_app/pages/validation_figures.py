@@ -2,10 +2,16 @@
 
 from PySide6.QtWidgets import QWidget
 
+from lineament.base.spreadsheets import csv_bytes
 from lineament.recognition.result import SCORE_NAMES, SYSTEMS
+from lineament.recognition.summary import (
+    METRIC_TITLES,
+    ConditionSummary,
+    Estimate,
+    LikelihoodSummary,
+    ValidationSummary,
+)
 from lineament.report.wording import percent
-from lineament.spreadsheets import csv_bytes
-from lineament.validation.summary import METRIC_TITLES, ConditionSummary, Estimate, LikelihoodSummary, ValidationSummary
 from lineament_app.widgets.controls import label
 from lineament_app.widgets.layout import STRETCH, column, panel, scrolling
 from lineament_app.widgets.plots import short_title

@@ -7,7 +7,10 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from lineament.case.actions import OTHER_WORKSHEET_SEEN
 from lineament.case.worksheet import COMPONENTS, SCALE, Findings, Mark, Observation, disagreements
+from lineament.case.worksheets import pair_subject
+from lineament.casework.history import Review, review_of
 from lineament_app.widgets.controls import Choice, Segments, button, label
 from lineament_app.widgets.fields import SavedText, commit_edits
 from lineament_app.widgets.layout import STRETCH, column, form, panel, row, scrolling
@@ -17,6 +20,7 @@ from lineament_app.wording import quality_of
 from lineament_app.workbench import Workbench
 
 STEPS = {0: "1  Analyse", 1: "2  Compare", 2: "3  Evaluate"}
+EVALUATION = 2
 FITNESS = {"fit": "Fit", "limited": "Of limited use", "unfit": "Unfit"}
 OUTCOMES = {"similar": "Similar", "different": "Different", "not visible": "Not visible"}
 
@@ -66,7 +70,7 @@ class Worksheet(QFrame):
         for component, outcome in self.outcomes.items():
             observation = findings.observations.get(component, Observation())
             outcome.select(observation.outcome)
-            self.names[component].setText(component + "  •" * bool(observation.note or observation.marks))
+            self.names[component].setText(f"{component}  •" if observation.note or observation.marks else component)
             self.names[component].setChecked(component == self.component)
         outcomes: list[str] = [
             observation.outcome for observation in findings.observations.values() if observation.outcome
@@ -81,11 +85,22 @@ class Worksheet(QFrame):
         self.conclusion.select(findings.level)
         self._meaning.setText(findings.conclusion.meaning if findings.conclusion else "Inconclusive is a valid result.")
         self.reasons.show(findings.reasons)
-        first, second = session.findings("examiner"), session.findings("verifier")
-        if not (first.conclusion and second.conclusion):
+        self.resolution.show(findings.resolution)
+        self._show_agreement()
+
+    def _show_agreement(self) -> None:
+        blinding, pair = self._bench.blinding, self._bench.open_session.pair
+        shown = self.steps.value == EVALUATION and not blinding.covers_other_worksheet(pair)
+        review = review_of(blinding.case, pair) if shown else Review()
+        self.resolution.editor.setVisible(review.dispute is not None)
+        if not review.now:
             self.agreement.say("")
-        elif differences := disagreements(first, second):
-            self.agreement.say(f"Points of disagreement: {len(differences)}. {' '.join(differences[:2])}", "caution")
+            return
+        self._bench.see([(OTHER_WORKSHEET_SEEN[blinding.role], pair_subject(*pair))])
+        if differences := disagreements(review.now.examiner, review.now.verifier):
+            self.agreement.say(f"Points of disagreement: {len(differences)}. {' '.join(differences[-2:])}", "caution")
+        elif review.dispute:
+            self.agreement.say("The two examiners now agree. The report also gives their disagreement.", "info")
         else:
             self.agreement.say("The two examiners agree.", "good")
 
@@ -142,10 +157,20 @@ class Worksheet(QFrame):
         hint = "Which findings weigh most, and what limits them."
         self.reasons = SavedText("Reasons", lambda text: self._record(reasons=text), 6, hint)
         self.agreement = Notice()
+        hint = "How the disagreement was resolved, or why it stands."
+        self.resolution = SavedText("Resolution", lambda text: self._record(resolution=text), 3, hint)
         conclusion = form({"Conclusion": self.conclusion}, stacked=True)
         heading = label("What do the findings support?", "heading")
         return panel(
-            column(heading, self._summary, conclusion, self._meaning, (self.reasons.editor, 1), self.agreement)
+            column(
+                heading,
+                self._summary,
+                conclusion,
+                self._meaning,
+                (self.reasons.editor, 1),
+                self.agreement,
+                self.resolution.editor,
+            )
         )
 
     def _turn_to(self, component: str) -> None:

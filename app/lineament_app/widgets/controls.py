@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from lineament.base.text import with_controls_shown
 from lineament_app.theme import icon
 
 
@@ -30,9 +31,14 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return result
 
 
+def one_line(text: str) -> str:
+    """For a name or a summary beside other text, which it must neither break nor reverse."""
+    return " ".join(with_controls_shown(text).splitlines())
+
+
 def tip(text: str) -> str:
     """A tool tip always reads markup, so the text is escaped."""
-    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+    return f"<p style='white-space: pre-wrap'>{html.escape(with_controls_shown(text))}</p>" if text else ""
 
 
 class _Button(QPushButton):
@@ -90,7 +96,7 @@ class ElidedLabel(QLabel):
         self.setText(text)
 
     def setText(self, text: str) -> None:
-        super().setText(" ".join(text.splitlines()))
+        super().setText(one_line(text))
         self.setToolTip(tip(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:

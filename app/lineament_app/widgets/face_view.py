@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.case.worksheet import Box
 from lineament.face.face import Face
 from lineament_app.theme import ON_STAGE, STAGE, STAGE_CAUTION, STAGE_MARK

@@ -2,20 +2,22 @@
 
 from collections.abc import Mapping
 from functools import partial
+from math import ceil
 
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.head.camera import Camera
 from lineament.head.head import Head
 from lineament.recognition.result import SCORE_TITLES
-from lineament.reconstruction.result import METHODS
+from lineament.reconstruction.registry import METHODS
 from lineament_app.rendering import Rendering
 from lineament_app.scene import Scene, Shot, Viewpoint
 from lineament_app.widgets.head_view import HeadView
 from lineament_app.widgets.image_view import Framing, ImageView
 
+HEADS_A_ROW = ceil(len(METHODS) / 2)
 CAPTURE = "capture"  # a measured head, which takes the place of the reference's photograph
 
 
@@ -66,9 +68,9 @@ class HeadGrid(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        first, second, third, fourth, capture = self.views.values()
-        cells: list[QWidget]
-        cells = [capture if CAPTURE in self._heads else self.reference, first, second, self.probe, third, fourth]
+        heads: list[QWidget] = [self.views[method] for method in METHODS]
+        known = self.views[CAPTURE] if CAPTURE in self._heads else self.reference
+        cells = [known, *heads[:HEADS_A_ROW], self.probe, *heads[HEADS_A_ROW:]]
         if self._enlarged in self._heads:
             cells = [self.probe, self.views[self._enlarged]]
         if cells != self._cells:
@@ -77,7 +79,7 @@ class HeadGrid(QWidget):
                 cell.setVisible(cell in cells)
             self._cells = cells
             for place, cell in enumerate(cells):
-                self._grid.addWidget(cell, *divmod(place, 3))
+                self._grid.addWidget(cell, *divmod(place, 1 + HEADS_A_ROW))
                 cell.show()
         self._draw()
 

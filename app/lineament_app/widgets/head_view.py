@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament_app.scene import Viewpoint
 from lineament_app.theme import ON_STAGE_MUTED, STAGE_CAUTION, font
 from lineament_app.widgets.controls import tip

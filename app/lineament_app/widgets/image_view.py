@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.case.worksheet import Box
 from lineament_app.adjustments import Adjustment
 from lineament_app.theme import ON_STAGE, ON_STAGE_MUTED, STAGE_CAUTION, font

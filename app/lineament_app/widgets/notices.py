@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
+from lineament.base.text import with_controls_shown
 from lineament_app.theme import colours, icon
 from lineament_app.widgets.controls import button, label, restyle
 from lineament_app.widgets.layout import STRETCH, column, row
@@ -47,6 +48,7 @@ class Notice(QFrame):
         self._row.addWidget(control)
 
     def say(self, text: str, kind: str = "info") -> None:
+        text = with_controls_shown(text)
         if kind != self.property("role"):
             icon_name, colour = _LOOKS[kind]
             self._icon.setPixmap(icon(icon_name, getattr(colours(), colour)).pixmap(16, 16))

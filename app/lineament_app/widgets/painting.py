@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QWidget
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament_app.theme import ON_STAGE, STAGE, STAGE_MARK, font
 
 TAG_HEIGHT_PX = 22

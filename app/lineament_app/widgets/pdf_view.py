@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament_app.jobs import Jobs, Lane
 from lineament_app.theme import ON_STAGE_MUTED, font
 from lineament_app.widgets.painting import paint_focus, paint_stage, qt_image

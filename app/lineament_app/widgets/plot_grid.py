@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from lineament.recognition.result import SCORE_NAMES
-from lineament.validation.summary import ConditionSummary
+from lineament.recognition.summary import ConditionSummary
 from lineament_app.theme import colours, font
 from lineament_app.widgets.chart import Line
 from lineament_app.widgets.controls import label

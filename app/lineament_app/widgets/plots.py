@@ -1,6 +1,7 @@
 """ROC, DET, score distribution, Tippett and calibration plots."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from statistics import NormalDist
 from typing import Any
 
@@ -10,20 +11,23 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, format_lr
-from lineament.validation.summary import LikelihoodSummary, SystemSummary
+from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, SYSTEMS, format_lr
+from lineament.recognition.summary import LikelihoodSummary, SystemSummary
 from lineament_app.theme import colours, font
 from lineament_app.widgets.chart import Chart, Line
 
 # Okabe and Ito's colours, which colour-blind people can tell apart. The line styles differ too.
 SAME, DIFFERENT = "#2F8FD0", "#D55E00"
-SYSTEM_LINES = {
-    "baseline": ("#8A93A0", Qt.PenStyle.DashLine),
-    "landmark": ("#E69F00", Qt.PenStyle.SolidLine),
-    "photometric": ("#009E73", Qt.PenStyle.SolidLine),
-    "regressor": ("#CC79A7", Qt.PenStyle.DashDotLine),
-    "hierarchical": ("#56B4E9", Qt.PenStyle.DashDotLine),
-}
+LINES = (  # for the systems, in their order
+    ("#8A93A0", Qt.PenStyle.DashLine),
+    ("#E69F00", Qt.PenStyle.SolidLine),
+    ("#009E73", Qt.PenStyle.SolidLine),
+    ("#CC79A7", Qt.PenStyle.DashDotLine),
+    ("#56B4E9", Qt.PenStyle.DashDotLine),
+    ("#D55E00", Qt.PenStyle.DotLine),
+    ("#0072B2", Qt.PenStyle.DotLine),
+)
+SYSTEM_LINES = dict(zip(SYSTEMS, cycle(LINES)))
 ROC_RATES = {0.0001: "≤0.01%", 0.001: "0.1%", 0.01: "1%", 0.1: "10%", 1: "100%"}
 DET_RATES = {0.0001: "≤0.01%", 0.01: "1%", 0.1: "10%", 0.5: "50%", 0.9: "≥90%"}
 PAIR_LINES = {

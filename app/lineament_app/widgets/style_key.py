@@ -48,4 +48,4 @@ class StyleKey(QWidget):
             painter.drawRoundedRect(swatch, 2, 2)
             painter.setPen(QColor(colours().muted))
             painter.drawText(QPointF(0, 13.5), self._before)
-            painter.drawText(QPointF(swatch.right() + 7 * bool(self._swatch), 13.5), self._after)
+            painter.drawText(QPointF(swatch.right() + (7 if self._swatch else 0), 13.5), self._after)

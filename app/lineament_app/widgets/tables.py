@@ -8,7 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QGridLayout, QHeaderView, QTableView, QWidget
 
 from lineament_app.theme import font
-from lineament_app.widgets.controls import ElidedLabel, label, tip
+from lineament_app.widgets.controls import ElidedLabel, label, one_line, tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT_PX = 30
@@ -42,7 +42,7 @@ class _Rows(QAbstractTableModel):
         if role == Qt.ItemDataRole.TextAlignmentRole:
             side = Qt.AlignmentFlag.AlignRight if place in self.numeric else Qt.AlignmentFlag.AlignLeft
             return side | Qt.AlignmentFlag.AlignVCenter
-        return " ".join(texts[place].splitlines()) if role == Qt.ItemDataRole.DisplayRole else None
+        return one_line(texts[place]) if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class Table(QTableView):

@@ -1,1 +1,1 @@
-"""The case file, its audit log and the examiner's worksheet."""
+"""The case file and its log. What may be done in a case, and when, is in `casework`."""

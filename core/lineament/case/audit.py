@@ -1,24 +1,16 @@
 """The entries of the append-only audit log, and the hash that chains them."""
 
 import getpass
-import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass, fields
-from datetime import UTC, datetime
 from pathlib import Path
 
+from lineament.base.destinations import write_outputs
+from lineament.base.files import sha256_of
+from lineament.base.spreadsheets import csv_bytes
+from lineament.base.text import with_controls_shown
 from lineament.errors import LineamentError
-from lineament.files import write_whole
-from lineament.spreadsheets import csv_bytes
-
-
-def sha256_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def account() -> str:
@@ -30,6 +22,8 @@ def account() -> str:
 
 @dataclass(frozen=True)
 class Entry:
+    """One action, as the log holds it."""
+
     number: int  # from 1
     time: str  # ISO 8601, UTC, by the computer's own clock
     actor: str
@@ -56,8 +50,9 @@ class ChainHead:
     hash: str
 
 
-def export_log(entries: Iterable[Entry], path: Path) -> None:
+def export_log(entries: Iterable[Entry], path: Path, *, replace: bool = False) -> None:
     """Writes the log as CSV for a spreadsheet."""
     if path.exists() and path.suffix.lower() != ".csv":
         raise LineamentError(f"{path}: exists and is not a CSV file, so it is not overwritten. Choose another name.")
-    write_whole(path, csv_bytes([[field.name for field in fields(Entry)], *map(astuple, entries)]))
+    rows = [[with_controls_shown(str(cell)) for cell in astuple(entry)] for entry in entries]
+    write_outputs({path: csv_bytes([[field.name for field in fields(Entry)], *rows])}, replace)

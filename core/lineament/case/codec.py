@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from PIL import Image
 
-from lineament.case.audit import sha256_of
+from lineament.base.files import sha256_of
 
 Blobs = dict[str, bytes]  # by SHA-256
 Value = TypeVar("Value")
@@ -37,8 +37,8 @@ def keep(content: bytes, form: str, blobs: Blobs) -> Blob:
     return blob
 
 
-def encode(record: object, blobs: Blobs) -> str:
-    """Adds to `blobs` the arrays that the record holds."""
+def encode(record: object, blobs: Blobs, version: int) -> str:
+    """The record as JSON that states its format. The arrays that it holds are added to `blobs`."""
 
     def plain(value: Any) -> Any:
         if isinstance(value, np.generic):
@@ -46,17 +46,17 @@ def encode(record: object, blobs: Blobs) -> str:
         blob = value if isinstance(value, Blob) else keep_array(value, blobs)
         return {"$blob": blob.sha256, "form": blob.form}
 
-    return json.dumps(msgspec.to_builtins(record, enc_hook=plain), separators=(",", ":"))
+    return json.dumps({"format": version, **msgspec.to_builtins(record, enc_hook=plain)}, separators=(",", ":"))
 
 
-def decode(kind: type[Value], body: str, read_blob: Callable[[str], bytes]) -> Value:
+def decode(kind: type[Value], fields: dict[str, Any], read_blob: Callable[[str], bytes]) -> Value:
     """Raises ValueError for what is no such record."""
 
     def stored(wanted: type, reference: object) -> Blob | np.ndarray:
         blob = _blob_of(reference)
         return blob if wanted is Blob else _read_array(read_blob(blob.sha256), blob.form)
 
-    return msgspec.convert(json.loads(body), kind, dec_hook=stored)
+    return msgspec.convert(fields, kind, dec_hook=stored)
 
 
 def blobs_in(body: str) -> list[str]:

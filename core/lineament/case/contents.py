@@ -1,4 +1,4 @@
-"""What a case holds. These fields are the stored format: never rename one, and give a new one a default."""
+"""The records that a case holds, but for the worksheet."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
@@ -10,28 +10,18 @@ from lineament.face.face import Face
 from lineament.head.head import Head
 from lineament.recognition.result import ComparisonResult
 from lineament.reconstruction.result import Reconstruction
+from lineament.rgbd.capture import Capture
 from lineament.video.index import Index
 from lineament.video.reading import Reading
 
 Role = Literal["reference", "probe", "video"]  # a video is not compared itself: probes are taken from it
 AnyHead = TypeVar("AnyHead", bound=Head)
 
-# The logged actions that store a record
-DETAILS_SET = "details set"
-EXHIBIT_ADDED = "exhibit added"
-VIDEO_SEARCHED = "video searched"
-FACE_CHOSEN = "face chosen"
-HEAD_RECONSTRUCTED = "head reconstructed"
-CALIBRATION_CHOSEN = "calibration chosen"
-COMPARISON_MADE = "comparison made"
-FINDINGS_RECORDED = "findings recorded"
-# and some that store none
-EXHIBIT_WITHDRAWN = "exhibit withdrawn"
-SCORES_SEEN = "scores first seen"
-
 
 @dataclass(frozen=True)
 class Details:
+    """What the examiner types about the case, for the report."""
+
     case_number: str = ""
     title: str = ""
     requested_by: str = ""
@@ -59,6 +49,8 @@ class Origin:
 
 @dataclass(frozen=True)
 class Exhibit:
+    """One file that was taken into the case, or one frame that was taken from a recording."""
+
     label: str  # "R1", "P2", "V1"; a probe's further frames are "P2.2" and so on
     role: Role
     name: str  # of the file
@@ -68,7 +60,7 @@ class Exhibit:
     handler: str
     added: str  # ISO 8601, UTC
     main: str  # the label of the first picture of the reference or probe that this one belongs to, or its own
-    medium: str = "image"  # or "capture" (see `captures`), "video" or "frame"
+    medium: str = "image"  # or "capture", "video" or "frame"
     pose: int = 0  # in a NIST record, the place of this photograph among its faces; 0 for the mugshot
     origin: Origin | None = None  # of a frame, whose content is a PNG file
 
@@ -76,15 +68,28 @@ class Exhibit:
     def sha256(self) -> str:
         return self.content.sha256
 
-    @property
-    def least_format(self) -> int:
-        """Of a case that holds it. A reader of an earlier format would misread it."""
-        return 2 if self.pose or self.medium in ("video", "frame") else 1
-
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class VideoExhibit(Exhibit):
     index: Index
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaptureExhibit(Exhibit):
+    """A depth capture. Its content is its most frontal colour frame."""
+
+    capture: Capture  # without its colour files
+    colours: tuple[Blob, ...]
+
+    def __post_init__(self) -> None:
+        self.capture.head.check_mesh()
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A large recording that is being copied in."""
+
+    sha256: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,26 +110,15 @@ class StoredHead:
 
 
 @dataclass(frozen=True)
-class HeadLabel:
-    """Enough of a `StoredHead` to find it by, without reading its arrays."""
-
-    @dataclass(frozen=True)
-    class Made:
-        method: str
-
-    reconstruction: Made
-    face_entries: tuple[int, ...]
-    models: dict[str, str]
-
-
-@dataclass(frozen=True)
 class ChosenCalibration:
     calibration: Blob | None  # None: the built-in one
-    system: str | None = None  # which built-in one: "standard" or "basic"
+    recogniser: str | None  # whose built-in one: "standard" or "basic"
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """One automatic result, with all that it was computed from."""
+
     label: str  # "C1"
     reference: str
     probe: str
@@ -136,6 +130,17 @@ class Comparison:
     validation: Blob | None  # the curves and error rates that it was reported with
     calibration: Blob | None  # None: the built-in one, whose hash is in the result
     models: dict[str, str]
+
+
+@dataclass(frozen=True)
+class ReportFile:
+    """A report that was made from the case. The case does not hold the PDF."""
+
+    path: str  # where it was to be written
+    sha256: str
+    signers: tuple[str, ...]  # none for a draft
+    last_entry: int  # the last log entry that it covers
+    request_sha256: str  # of the key's certificate and the settings, to tell a repeated command from a new one
 
 
 def compacted(head: AnyHead) -> AnyHead:

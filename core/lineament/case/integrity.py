@@ -6,22 +6,26 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lineament.case import contents
-from lineament.case.audit import ChainHead, Entry, sha256_of
+from lineament.base.files import sha256_of
+from lineament.case import actions
+from lineament.case.audit import ChainHead, Entry
 from lineament.case.codec import blobs_in
+from lineament.case.schema import TABLES
 from lineament.case.storage import Damaged, Storage
 from lineament.progress import SILENT, Progress
 
 Records = Mapping[int, tuple[str, str]]  # subject and body, by log entry
 NOUNS = {
-    contents.DETAILS_SET: "The record of the case's details",
-    contents.EXHIBIT_ADDED: "Exhibit {}",
-    contents.VIDEO_SEARCHED: "The tracks found in {}",
-    contents.FACE_CHOSEN: "The face chosen in {}",
-    contents.HEAD_RECONSTRUCTED: "A reconstruction of {}",
-    contents.CALIBRATION_CHOSEN: "The calibration",
-    contents.COMPARISON_MADE: "The result of comparison {}",
-    contents.FINDINGS_RECORDED: "The worksheet for {}",
+    actions.DETAILS_SET: "The record of the case's details",
+    actions.EXHIBIT_ADDED: "Exhibit {}",
+    actions.VIDEO_SEARCHED: "The tracks found in {}",
+    actions.FACE_CHOSEN: "The face chosen in {}",
+    actions.HEAD_RECONSTRUCTED: "A reconstruction of {}",
+    actions.CALIBRATION_CHOSEN: "The calibration",
+    actions.COMPARISON_MADE: "The result of comparison {}",
+    actions.FINDINGS_RECORDED: "The worksheet for {}",
+    actions.REPORT_MADE: "The record of a report",
+    actions.REPORT_COUNTERSIGNED: "The record of a countersignature",
 }
 
 
@@ -41,13 +45,21 @@ def check_case(path: Path, reported: ChainHead | None = None, progress: Progress
     try:
         with closing(Storage(path, read_only=True)) as storage:
             head, entries, records = storage.snapshot()
-            faults = log_faults(head, entries, records)
+            faults = [*schema_faults(storage), *log_faults(head, entries, records)]
             faults += _blob_faults(storage, entries, records, progress)
     except Damaged as error:
         return CaseCheck((str(error),))
     if reported:
         faults += _differences_from_report(reported, entries)
     return CaseCheck(tuple(dict.fromkeys(faults)), head, tuple(entries))
+
+
+def schema_faults(storage: Storage) -> list[str]:
+    """An added trigger or view could change what is written or read without touching any hash."""
+    found = storage.definitions()
+    present = {sql for _, _, sql in found}
+    faults = [f"The {kind} '{name}' was added or redefined." for kind, name, sql in found if sql not in TABLES]
+    return faults or ["One of the case's tables was removed." for table in TABLES if table not in present][:1]
 
 
 def log_faults(head: ChainHead | None, entries: Sequence[Entry], records: Records) -> list[str]:
@@ -112,7 +124,7 @@ def _blob_faults(storage: Storage, entries: Sequence[Entry], records: Records, p
             if sha256 not in fates:
                 fates[sha256] = _fate(storage, sha256)
             if fates[sha256]:
-                file = f"; {entry.summary.rpartition(',')[0]}" if entry.action == contents.EXHIBIT_ADDED else ""
+                file = f"; {entry.summary.rpartition(',')[0]}" if entry.action == actions.EXHIBIT_ADDED else ""
                 yield f"{_noun(entry)} was {fates[sha256]} (log entry {entry.number}{file})."
 
 

@@ -1,19 +1,23 @@
-"""An open case file: its log, and the record of each entry."""
+"""The log of an open case, and the record of each entry."""
 
 import json
-from pathlib import Path
-from typing import Any, Self
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import msgspec
 
-from lineament.case import contents
+from lineament.base.formats import CASE
+from lineament.case.actions import DETAILS_SET
 from lineament.case.audit import ChainHead, Entry
 from lineament.case.codec import Blobs, Value, decode, encode
 from lineament.case.contents import Details, Exhibit, StoredHead
-from lineament.case.integrity import log_faults
+from lineament.case.integrity import log_faults, schema_faults
+from lineament.case.schema import RECORDS, UNSTATED_FORMAT
 from lineament.case.storage import Damaged, Storage
-from lineament.case.worksheet import Findings
-from lineament.errors import LineamentError
+
+STATED_FORMAT = re.compile(r'\{"format":(\d+)')  # a record opens with it
 
 
 class Journal:
@@ -21,40 +25,12 @@ class Journal:
 
     def __init__(self, storage: Storage) -> None:
         self._storage, self.path = storage, storage.path
-        try:
-            head, self._entries, records = storage.snapshot()
-            if faults := log_faults(head, self._entries, records):
-                raise Damaged(f"{self.path}: the case has been altered. {faults[0]} Run 'lineament verify' on it.")
-        except LineamentError:
-            storage.close()
-            raise
+        head, self._entries, records = storage.snapshot()
+        if faults := [*schema_faults(storage), *log_faults(head, self._entries, records)]:
+            raise Damaged(f"{self.path}: the case has been altered. {faults[0]} Run 'lineament verify' on it.")
         self._bodies = {number: body for number, (_, body) in records.items()}
-        self._index: dict[tuple[str, str | None], list[Entry]] = {}
-        for entry in self._entries:
-            self._note(entry)
         self._records: dict[tuple[type, int], Any] = {}
-
-    @classmethod
-    def create(cls, path: Path) -> Self:
-        return cls(Storage(path, create=True))
-
-    @classmethod
-    def open(cls, path: Path, *, read_only: bool = False) -> Self:
-        """Only one Lineament at a time can have a case open for writing."""
-        return cls(Storage(path, read_only=read_only))
-
-    @classmethod
-    def open_or_create(cls, path: Path) -> Self:
-        return cls.open(path) if path.exists() else cls.create(path)
-
-    def close(self) -> None:
-        self._storage.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
+        self._index = _index_of(self._entries)
 
     @property
     def entries(self) -> list[Entry]:
@@ -65,61 +41,92 @@ class Journal:
         last = self._entries[-1]
         return ChainHead(self._entries[0].previous, last.number, last.hash)
 
+    @property
+    def details(self) -> Details:
+        entry = self.latest(DETAILS_SET)
+        return self.record(Details, entry.number) if entry else Details()
+
     def entry(self, number: int) -> Entry:
         return self._entries[number - 1]
 
+    def all(self, action: str, subject: str | None = None) -> list[Entry]:
+        return list(self._index.get((action, subject), ()))
+
     def latest(self, action: str, subject: str | None = None) -> Entry | None:
-        return next(reversed(self._logged(action, subject)), None)
+        return next(reversed(self._index.get((action, subject), ())), None)
 
-    def log(self, action: str, summary: str, subject: str = "") -> Entry:
-        """Logs an action that stores nothing else."""
-        return self._append(action, subject, summary)
-
-    @property
-    def details(self) -> Details:
-        entry = self.latest(contents.DETAILS_SET)
-        return self._record(Details, entry.number) if entry else Details()
-
-    # View state: how the window was left. It is neither logged nor verified.
-
-    def view_state(self, name: str, default: Any = None) -> Any:
-        rows = self._storage.rows("SELECT value FROM view_state WHERE name = ?", name)
-        return json.loads(rows[0][0]) if rows else default
-
-    def set_view_state(self, name: str, value: Any) -> None:
-        if not self._storage.read_only and value != self.view_state(name):
-            self._storage.set_view(name, value)
-
-    def _append(self, action: str, subject: str, summary: str, record: Any = None, blobs: Blobs | None = None) -> Entry:
-        blobs = blobs or {}
-        body = "" if record is None else encode(record, blobs)
-        # Nothing is stored that could not be read again.
-        read = decode(type(record), body, blobs.__getitem__) if body and not isinstance(record, StoredHead) else None
-        examiner = record.examiner if isinstance(record, Details | Findings) else ""
+    def add(
+        self,
+        action: str,
+        summary: str,
+        subject: str = "",
+        *,
+        record: object = None,
+        blobs: Blobs | None = None,
+        by: str = "",
+    ) -> Entry:
+        """Logs an action, and stores its record. `by` names who acted, if not the case's examiner."""
+        blobs, body, read = blobs or {}, "", None
+        if record is not None:
+            assert type(record) in RECORDS[action], "a record that the schema does not know"
+            body = encode(record, blobs, CASE.version)
+            if not isinstance(record, StoredHead):  # whose pictures are slow to decode
+                read = decode(type(record), json.loads(body), blobs.__getitem__)  # or it is not stored
         with self._storage.lock:
-            actor, least_format = examiner or self.details.examiner, getattr(record, "least_format", 1)
-            entry = self._storage.append(actor, action, subject, summary, body, blobs, least_format)
+            entry = self._storage.append(by or self.details.examiner, action, subject, summary, body, blobs)
             self._bodies[entry.number] = body
             if read is not None and not isinstance(read, Exhibit):  # a capture's frames are too large to keep
                 self._records[type(read), entry.number] = read
             self._entries.append(entry)
-            self._note(entry)
+            _file_under(self._index, entry)
         return entry
 
-    def _note(self, entry: Entry) -> None:
-        for subject in (None, entry.subject):
-            self._index.setdefault((entry.action, subject), []).append(entry)
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that is added inside is stored, or after an error or a kill none of it. Other threads' writes wait."""
+        with self._storage.lock:
+            kept = len(self._entries)
+            try:
+                with self._storage.transaction():
+                    yield
+            except BaseException:
+                self._index = _index_of(self._entries[:kept])
+                self._records = {key: value for key, value in list(self._records.items()) if key[1] <= kept}
+                del self._entries[kept:]
+                raise
 
-    def _logged(self, action: str, subject: str | None = None) -> list[Entry]:
-        return list(self._index.get((action, subject), ()))
-
-    def _record(self, kind: type[Value], entry: int) -> Value:
+    def record(self, kind: type[Value], entry: int) -> Value:
+        """An entry's record, which is then kept in memory."""
         if (kind, entry) not in self._records:
-            self._records.setdefault((kind, entry), self._read(kind, entry))
+            self._records.setdefault((kind, entry), self.read(kind, entry))
         return self._records[kind, entry]
 
-    def _read(self, kind: type[Value], entry: int) -> Value:
+    def read(self, kind: type[Value], entry: int) -> Value:
+        """An entry's record in the present format, read afresh."""
         try:
-            return decode(kind, self._bodies[entry], self._storage.blob)
+            record = json.loads(self._bodies[entry])
+            stored = {"format": self.format_of(entry), "action": self.entry(entry).action, "record": record}
+            CASE.upgrade(stored, self.path)
+            return decode(kind, record, self._storage.blob)
         except (msgspec.ValidationError, ValueError, RecursionError) as error:
             raise Damaged(f"{self.path}: the record of log entry {entry} cannot be read: {error}.") from error
+
+    def format_of(self, entry: int) -> int:
+        """The format in which an entry's record was written."""
+        stated = STATED_FORMAT.match(self._bodies[entry])
+        return int(stated[1]) if stated else UNSTATED_FORMAT
+
+
+Index = dict[tuple[str, str | None], list[Entry]]  # by action and subject, and by action and None
+
+
+def _index_of(entries: list[Entry]) -> Index:
+    index: Index = {}
+    for entry in entries:
+        _file_under(index, entry)
+    return index
+
+
+def _file_under(index: Index, entry: Entry) -> None:
+    for subject in None, entry.subject:
+        index.setdefault((entry.action, subject), []).append(entry)

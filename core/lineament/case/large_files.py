@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import suppress
 from io import BufferedReader, RawIOBase
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,7 +12,7 @@ from lineament.progress import Progress
 
 
 def hash_large(path: Path, progress: Progress) -> tuple[str, int]:
-    """Also gives its size in bytes."""
+    """The file's SHA-256, and its size in bytes."""
     digest, size_bytes = hashlib.sha256(), 0
     for content in _parts_of(path, progress, "Hashing the recording"):
         digest.update(content)
@@ -22,18 +21,13 @@ def hash_large(path: Path, progress: Progress) -> tuple[str, int]:
 
 
 def store_large(storage: Storage, path: Path, sha256: str, progress: Progress) -> None:
-    """Each part is its own transaction, so that the case stays in use meanwhile."""
+    """Outside a transaction each part is its own, so that the case stays in use meanwhile."""
     digest = hashlib.sha256()
-    try:
-        for part, content in enumerate(_parts_of(path, progress, "Copying the recording into the case")):
-            digest.update(content)
-            storage.put_part(sha256, part, content)
-        if digest.hexdigest() != sha256:
-            raise LineamentError(f"{path}: changed while it was being copied. Add it again once it is complete.")
-    except BaseException:
-        with suppress(LineamentError):
-            storage.drop_parts(sha256)
-        raise
+    for part, content in enumerate(_parts_of(path, progress, "Copying the recording into the case")):
+        digest.update(content)
+        storage.put_part(sha256, part, content)
+    if digest.hexdigest() != sha256:
+        raise LineamentError(f"{path}: changed while it was being copied. Add it again once it is complete.")
 
 
 def check_large(storage: Storage, sha256: str, size_bytes: int, progress: Progress) -> None:

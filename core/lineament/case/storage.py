@@ -1,6 +1,5 @@
 """The SQLite file under a case: a log, the record of each logged action, and the blobs that records refer to."""
 
-import json
 import os
 import sqlite3
 import uuid
@@ -13,28 +12,19 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from lineament import __version__
-from lineament.case.audit import ChainHead, Entry, account, now, sha256_of
+from lineament.base.clock import now
+from lineament.base.files import sha256_of, write_whole
+from lineament.base.formats import CASE
+from lineament.base.text import with_controls_shown
+from lineament.base.version import __version__
+from lineament.case.actions import CASE_CREATED
+from lineament.case.audit import ChainHead, Entry, account
 from lineament.case.codec import Blobs
+from lineament.case.schema import APPLICATION_ID, TABLES
 from lineament.errors import LineamentError
-from lineament.files import write_whole
 
-FORMAT_VERSION = 2  # a case begins at 1, and rises only when it gains something that needs it
-APPLICATION_ID = int.from_bytes(b"LNMT")
 PART_BYTES = 16 * 2**20  # SQLite limits one value to 1 GB, and a recording can be larger
-SCHEMA = f"""
-    PRAGMA page_size = 16384;
-    PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = 1;
-    CREATE TABLE head (case_id TEXT NOT NULL, entries INTEGER NOT NULL, hash TEXT NOT NULL);
-    CREATE TABLE log (
-        number INTEGER PRIMARY KEY, time TEXT NOT NULL, actor TEXT NOT NULL, action TEXT NOT NULL,
-        subject TEXT NOT NULL, summary TEXT NOT NULL, software TEXT NOT NULL, record_sha256 TEXT NOT NULL,
-        previous TEXT NOT NULL, hash TEXT NOT NULL);
-    CREATE TABLE records (entry INTEGER PRIMARY KEY, subject TEXT NOT NULL, body TEXT NOT NULL);
-    CREATE TABLE blobs (sha256 TEXT NOT NULL, part INTEGER NOT NULL, content BLOB NOT NULL, UNIQUE (sha256, part));
-    CREATE TABLE view_state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-"""
+PAGE_BYTES = 16384
 # Finished actions survive a power cut too, and no evidence spills into a temporary file.
 SETTINGS = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = 1; PRAGMA temp_store = MEMORY; PRAGMA trusted_schema = 0;"
 CAUSES = {
@@ -52,7 +42,7 @@ class Damaged(LineamentError):
 
 
 class Storage:
-    """Safe to call from any thread. Every write is one transaction."""
+    """Safe to call from any thread. Every write is part of one transaction."""
 
     def __init__(self, path: Path, *, read_only: bool = False, create: bool = False) -> None:
         self.path, self.read_only, self.lock = path, read_only, RLock()
@@ -82,7 +72,7 @@ class Storage:
 
     def snapshot(self) -> tuple[ChainHead | None, list[Entry], dict[int, tuple[str, str]]]:
         """The head, the log, and each record's subject and body by its entry's number, all as at one moment."""
-        with self._transaction("DEFERRED"):
+        with self.transaction("DEFERRED"):
             heads = [ChainHead(*row) for row in self.rows("SELECT case_id, entries + 0, hash FROM head")]
             log = self.rows(f"SELECT {', '.join(field.name for field in fields(Entry))} FROM log ORDER BY number")
             entries = [Entry(number, *map(str, rest)) for number, *rest in log]
@@ -112,38 +102,39 @@ class Storage:
         self.rows("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)", sha256, part, content)
 
     def drop_parts(self, sha256: str) -> None:
+        self.rows("PRAGMA secure_delete = 1")  # or the footage would stay in the file's free pages
         self.rows("DELETE FROM blobs WHERE sha256 = ?", sha256)
 
-    def append(
-        self, examiner: str, action: str, subject: str, summary: str, body: str, blobs: Blobs, least_format: int = 1
-    ) -> Entry:
-        with self._transaction("IMMEDIATE"):
-            if self.rows("PRAGMA user_version")[0][0] < least_format:
-                self.rows(f"PRAGMA user_version = {least_format:d}")
+    def append(self, examiner: str, action: str, subject: str, summary: str, body: str, blobs: Blobs) -> Entry:
+        """Raises the file's format to the present one, since an earlier Lineament would misread the new entry."""
+        with self.transaction():
+            if self.rows("PRAGMA user_version")[0][0] < CASE.version:
+                self.rows(f"PRAGMA user_version = {CASE.version:d}")
             for sha256, content in blobs.items():
                 for part, start in enumerate(range(0, len(content), PART_BYTES)):
                     piece = memoryview(content)[start : start + PART_BYTES]
                     self.rows("INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)", sha256, part, piece)
             return _append(self._database, examiner, action, subject, summary, body)
 
-    def set_view(self, name: str, value: object) -> None:
-        self.rows("INSERT OR REPLACE INTO view_state VALUES (?, ?)", name, json.dumps(value))
-
     def _check_format(self) -> None:
         if self.rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise LineamentError(f"{self.path}: not a Lineament case.")
-        [(version,)] = self.rows("PRAGMA user_version")
-        if version > FORMAT_VERSION:
-            raise LineamentError(
-                f"{self.path}: a newer Lineament wrote this case (format {version}; this one reads up to "
-                f"{FORMAT_VERSION}). Update Lineament to open it."
-            )
+        CASE.check(self.rows("PRAGMA user_version")[0][0], self.path)
+
+    def definitions(self) -> list[tuple[str, str, str]]:
+        """The kind, name and SQL of every table, index, view and trigger that was created by a statement."""
+        return self.rows("SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL")
 
     @contextmanager
-    def _transaction(self, kind: str) -> Iterator[None]:
-        with self._explained(), self._database:
-            self._database.execute(f"BEGIN {kind}")
-            yield
+    def transaction(self, kind: str = "IMMEDIATE") -> Iterator[None]:
+        """One that is begun inside another is part of it."""
+        with self._explained():
+            if self._database.in_transaction:
+                yield
+                return
+            with self._database:
+                self._database.execute(f"BEGIN {kind}")
+                yield
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -187,10 +178,11 @@ def _create(path: Path) -> None:
         raise LineamentError(f"{path}: already exists; open it, or choose another name.")
     Path(f"{path}-journal").unlink(missing_ok=True)  # SQLite would play a deleted case's journal into this one
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
-        database.executescript(SCHEMA)
+        marks = {"page_size": PAGE_BYTES, "application_id": APPLICATION_ID, "user_version": CASE.version}
+        database.executescript(";".join([*(f"PRAGMA {name} = {value}" for name, value in marks.items()), *TABLES]))
         case_id = str(uuid.uuid4())
         database.execute("INSERT INTO head VALUES (?, 0, ?)", (case_id, case_id))
-        _append(database, "", "case created", "", f"Case identifier {case_id}", "")
+        _append(database, "", CASE_CREATED, "", f"Case identifier {case_id}", "")
         write_whole(path, database.serialize())
 
 
@@ -198,9 +190,19 @@ def _append(database: sqlite3.Connection, examiner: str, action: str, subject: s
     entries, previous = database.execute("SELECT entries, hash FROM head").fetchone()
     actor = f"{examiner} ({account()})" if examiner else account()
     # A file name that is not Unicode holds lone surrogates, which SQLite refuses.
-    actor, summary = (text.encode(errors="backslashreplace").decode() for text in (actor, summary))
+    actor, summary = (with_controls_shown(text).encode(errors="backslashreplace").decode() for text in (actor, summary))
     record_sha256 = body and sha256_of(body.encode())
-    entry = Entry(entries + 1, now(), actor, action, subject, summary, __version__, record_sha256, previous)
+    entry = Entry(
+        number=entries + 1,
+        time=now(),
+        actor=actor,
+        action=action,
+        subject=subject,
+        summary=summary,
+        software=__version__,
+        record_sha256=record_sha256,
+        previous=previous,
+    )
     entry = replace(entry, hash=entry.true_hash)
     database.execute("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", astuple(entry))
     if body:

@@ -29,8 +29,8 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom; the centre 
 Outcome = Literal["similar", "different", "not visible"]
 Fitness = Literal["fit", "limited", "unfit"]
 
-# An adjustment is logged under the exhibit's label, and its summary gives the whole state of that image on screen.
-IMAGE_ADJUSTED, FOR_VIEWING, UNADJUSTED = "image adjusted", "For viewing only: ", "no adjustment"
+ExaminerRole = Literal["examiner", "verifier"]  # the verifier is the second examiner
+UNADJUSTED = "no adjustment"
 
 
 @dataclass(frozen=True)
@@ -78,19 +78,43 @@ class Observation:
 
 
 @dataclass(frozen=True)
+class Adjusted:
+    """How one examiner set an image for viewing."""
+
+    role: ExaminerRole
+    state: str  # all of its settings, in words
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What Lineament had shown a worksheet's author, by the log."""
+
+    reference: bool | None = False  # None: an earlier version took it in, and did not log showing it
+    scores: tuple[str, ...] = ()  # the labels of comparisons of these files
+    other_worksheet: bool = False
+    interrupted: bool = False  # the first examiner's side was opened during this verification
+
+    @property
+    def is_blind(self) -> bool:
+        return not (self.scores or self.other_worksheet or self.interrupted)
+
+
+@dataclass(frozen=True)
 class Findings:
     """One examiner's worksheet for one reference and one probe."""
 
     reference: str
     probe: str
     examiner: str = ""  # left empty, the case's examiner
-    role: Literal["examiner", "verifier"] = "examiner"
+    role: ExaminerRole = "examiner"
     fitness: Fitness | None = None  # of the probe for comparison
     analysis: str = ""  # notes on the probe, made before studying the reference
     observations: dict[str, Observation] = field(default_factory=dict)  # by component
     level: int | None = None  # the conclusion; None until one is reached
     reasons: str = ""
     scale: tuple[Grade, ...] = SCALE  # stored, so that a conclusion keeps the wording that it was given in
+    resolution: str = ""  # how a disagreement with the other examiner was resolved, or why it stands
+    shown: Shown | None = field(default=None, compare=False)  # set as it is recorded; None before format 3
 
     @property
     def conclusion(self) -> Grade | None:

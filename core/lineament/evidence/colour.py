@@ -6,7 +6,7 @@ from io import BytesIO
 import numpy as np
 from PIL import Image, ImageCms
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 
 SENSOR_DEPTHS_BITS = (8, 10, 12, 16, 32)  # cameras put 10- and 12-bit values in 16-bit files
 

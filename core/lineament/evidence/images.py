@@ -7,13 +7,13 @@ from pathlib import Path
 from PIL import ExifTags, Image, ImageSequence, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
+from lineament.base.files import read_within
 from lineament.errors import LineamentError
 from lineament.evidence.colour import to_srgb
 from lineament.evidence.damage import check_for_damage
 from lineament.evidence.exif import focal_length_px, upright
 from lineament.evidence.nist import is_transaction, poses_in
 from lineament.evidence.photograph import Photograph
-from lineament.files import read_within
 
 MAX_FILE_BYTES = 2**30
 MAX_PIXELS = 250_000_000  # the largest phone cameras have 200 million

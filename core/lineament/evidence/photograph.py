@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from lineament.arrays import Bools, Floats, Rgb
+from lineament.base.arrays import Bools, Floats, Rgb
 from lineament.face.alignment import FIVE_POINTS_PX, MIRRORED_POINTS, Framed, chained, fit_similarity, inverted
 from lineament.face.crop import transformed, warp
-from lineament.face.face import FIVE_POINT_LANDMARKS, Face
+from lineament.face.face import Face
+from lineament.head.landmarks import FIVE_POINT_LANDMARKS
 from lineament.models.runtime import Session, open_session
 from lineament_resources import RESOURCES
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.similarity import similarity_of
 from lineament.face.crop import warp
-from lineament.similarity import similarity_of
 
 CROP_PX = 112
 FIVE_POINTS_PX = np.array(  # eye centres, nose tip and mouth corners, image left first

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import logit
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.similarity import scale_of
 from lineament.face.aligner import Sighting, sight
 from lineament.face.alignment import CROP_PX, inverted
 from lineament.face.crop import square_transform, transformed
 from lineament.face.detector import Proposal, proposal_near
-from lineament.similarity import scale_of
 
 BOX_CENTRE_PX, BOX_SIDE_PX = np.array([55.5, 62.0]), 81.0  # where the detector's box lies in an aligned crop
 DETECTOR_WEIGHT = 2.5  # of its log odds, beside the aligner's

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
-from lineament.similarity import scale_of
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.similarity import scale_of
 
 
 def square_transform(centre_px: Floats, side_px: float, roll_rad: float, size_px: int) -> Floats:

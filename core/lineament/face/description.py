@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.face.aligner import Sighting
 from lineament.face.candidates import Candidate
 from lineament.face.crop import transformed
-from lineament.face.face import Face, five_points_of
+from lineament.face.face import Face
 from lineament.face.landmarker import PASSES, place_landmarks, pose_from
+from lineament.face.posing import FAR_MM, camera_for, mean_landmarks_mm
 from lineament.face.quality import measure_quality
-from lineament.head.posing import FAR_MM, camera_for, mean_landmarks_mm
+from lineament.head.landmarks import five_points_of
 
 MOST_GAP_PX = {40.0: 6.0, 75.0: 10.0}  # by turn; in the aligned crop, where the eyes are 35 px apart
 MOST_ROLL_GAP_RAD, MOST_YAW_GAP_DEG = 0.5, 45.0

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from scipy.special import expit
 
-from lineament.arrays import Bools, Floats, Rgb
+from lineament.base.arrays import Bools, Floats, Rgb
+from lineament.base.similarity import scale_of
 from lineament.face.crop import roll_of, square_transform, transformed, warp
 from lineament.models.tflite import run_tflite
-from lineament.similarity import scale_of
 
 TILE_PX = 192
 LEAST_BOX_PX = 16  # in a tile; a box is about 2.3 eye distances wide

@@ -2,22 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
+from lineament.base.pose import Pose
 from lineament.evidence.photograph import Photograph
-
-# MediaPipe's landmark numbers. Left and right are the image's.
-LEFT_EYE, RIGHT_EYE = [33, 133, 159, 145], [263, 362, 386, 374]
-NOSE_TIP, LEFT_MOUTH, RIGHT_MOUTH = 1, 61, 291
-FIVE_POINT_LANDMARKS = LEFT_EYE, RIGHT_EYE, [NOSE_TIP], [LEFT_MOUTH], [RIGHT_MOUTH]
-
-
-@dataclass(frozen=True)
-class Pose:
-    yaw_deg: float = 0.0  # positive: the nose points to image right
-    pitch_deg: float = 0.0  # positive: the face looks down, as it does to a camera above it
-    roll_deg: float = 0.0  # positive: anticlockwise in the image
+from lineament.head.landmarks import five_points_of
 
 
 @dataclass(frozen=True)
@@ -47,11 +35,6 @@ class Face:
     def five_points_px(self) -> Floats:
         """Eye centres, nose tip and mouth corners, image left first."""
         return five_points_of(self.landmarks_px)
-
-
-def five_points_of(landmarks: Floats) -> Floats:
-    """From the 468 landmarks, in two dimensions or three."""
-    return np.array([landmarks[group].mean(0) for group in FIVE_POINT_LANDMARKS])
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.errors import LineamentError
 from lineament.evidence.photograph import Photograph
 from lineament.face.description import describe_face

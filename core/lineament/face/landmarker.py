@@ -8,10 +8,10 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 
-from lineament.arrays import Floats, Ints, Rgb
+from lineament.base.arrays import Floats, Ints, Rgb
+from lineament.base.pose import Pose
 from lineament.face.crop import roll_of, square_transform, transformed, warp
 from lineament.face.detector import Proposal
-from lineament.face.face import Pose
 from lineament.head.camera import pose_of, rotation_of
 from lineament.models.tflite import run_tflite
 

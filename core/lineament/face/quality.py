@@ -3,9 +3,10 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.face.crop import square_transform, transformed, warp
-from lineament.face.face import LEFT_EYE, RIGHT_EYE, Quality
+from lineament.face.face import Quality
+from lineament.head.landmarks import LEFT_EYE, RIGHT_EYE
 
 CROP_PX = 96
 CROP_EYE_DISTANCES = 2.4

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.face.candidates import Candidate, examine, looked_at_again
 from lineament.face.detector import Proposal, distinct, finer_scales, overlap, tiled_proposals, whole_image_proposals
 from lineament.progress import SILENT, Progress

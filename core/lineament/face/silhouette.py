@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from lineament.arrays import Bools, Floats, Rgb
+from lineament.base.arrays import Bools, Floats, Rgb
 from lineament.face.crop import square_transform, transformed, warp
 from lineament.face.face import Portrait
 from lineament.head.maps import blurred, fill_in, ramp, resized, sample

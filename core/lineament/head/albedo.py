@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.head.maps import resized
 from lineament.head.model import mix
 from lineament_resources import RESOURCES

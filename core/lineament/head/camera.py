@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lineament.arrays import Floats
-from lineament.face.face import Pose
-from lineament.similarity import scale_of
+from lineament.base.arrays import Floats
+from lineament.base.pose import Pose
+from lineament.base.similarity import scale_of
 
 
 def rotation_of(pose: Pose) -> Floats:

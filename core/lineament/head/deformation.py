@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.head.model import HeadModel
 from lineament.head.template import MAP_CENTRE_MM, template
 from lineament.head.texels import vertex_uv

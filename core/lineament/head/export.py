@@ -8,8 +8,8 @@ import numpy as np
 import trimesh
 from PIL import Image
 
+from lineament.base.destinations import write_outputs
 from lineament.errors import LineamentError
-from lineament.files import write_together, write_whole
 from lineament.head.head import Head
 from lineament.head.maps import sample_texture
 from lineament.head.raster import vertex_normals
@@ -25,12 +25,12 @@ def check_mesh_path(path: Path) -> None:
         raise LineamentError(f"{path}: its folder does not exist.")
 
 
-def export_head(head: Head, path: Path, notice: str = NOTICE) -> None:
+def export_head(head: Head, path: Path, notice: str = NOTICE, *, replace: bool = False) -> None:
     """PLY and OBJ get their texture as `<name>-texture.png` beside them; GLB holds its own."""
     check_mesh_path(path)
     suffix = path.suffix.lower()
     if suffix == ".glb":
-        write_whole(path, _textured_mesh(head, notice).export(file_type="glb"))  # type: ignore[arg-type]
+        write_outputs({path: _textured_mesh(head, notice).export(file_type="glb")}, replace)  # type: ignore[dict-item]
         return
     # Readers split these names at spaces.
     texture_path = path.with_name("_".join(f"{path.stem}-texture.png".split()))
@@ -45,7 +45,7 @@ def export_head(head: Head, path: Path, notice: str = NOTICE) -> None:
         )
         files[material_path] = os.fsencode(f"newmtl skin\nKd 1 1 1\nmap_Kd {texture_path.name}\n")
         files[path] = os.fsencode(body)
-    write_together(files)
+    write_outputs(files, replace and path.exists())  # leave to replace a mesh covers only that mesh's own texture
 
 
 def _textured_mesh(head: Head, notice: str) -> trimesh.Trimesh:

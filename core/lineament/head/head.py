@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineament.arrays import Floats, Ints, Rgb
+from lineament.base.arrays import Floats, Ints, Rgb
 
 MOST_TRIANGLES = 2_000_000  # and vertices
 

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from lineament.arrays import Floats, Ints
+from lineament.base.arrays import Floats, Ints
 
 MM_PER_UNIT = 100.0
 BASE_MESH = "anny/data/mpfb2/3dobjs/base.obj"

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 
 REMAP_ROW = 4096  # OpenCV takes no list longer than 32,767, so long ones are folded
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lineament.arrays import Floats, Ints
-from lineament.face.face import Pose
+from lineament.base.arrays import Floats, Ints
+from lineament.base.pose import Pose
 from lineament_resources import RESOURCES
 
 MODEL_FILE = RESOURCES / "head_model.npz"

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.head.albedo import to_log
 from lineament.head.maps import ramp, sample
 from lineament.head.template import EYE_UV, EYE_UV_PER_MM, EYEBALL, MOUTH

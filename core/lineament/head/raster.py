@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from lineament.arrays import Bools, Floats, Ints
+from lineament.base.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

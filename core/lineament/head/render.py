@@ -6,7 +6,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.head.camera import Camera
 from lineament.head.head import Head
 from lineament.head.maps import sample_texture, to_bytes

@@ -13,8 +13,8 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from lineament.arrays import Floats, Ints
-from lineament.files import writing_whole
+from lineament.base.arrays import Floats, Ints
+from lineament.base.files import writing_whole
 from lineament.head.makehuman import Body, read_body
 from lineament.head.topology import adjacency, band, boundary_loops, fan, neighbour_mean, split_triangles
 from lineament.models.store import cache_folder, model_file

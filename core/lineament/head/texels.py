@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from lineament.arrays import Floats, Ints
+from lineament.base.arrays import Floats, Ints
 from lineament.head.maps import ramp
 from lineament.head.raster import Raster, rasterise
 from lineament.head.template import PLUG, SKIN, template

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from lineament.arrays import Floats, Ints
+from lineament.base.arrays import Floats, Ints
 from lineament.head.raster import vertex_normals
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.head.camera import Camera
 from lineament.head.maps import sample
 from lineament.head.raster import nearest_depth, vertex_normals

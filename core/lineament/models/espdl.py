@@ -7,7 +7,7 @@ import numpy as np
 from flatbuffers.number_types import Int32Flags, Int64Flags
 from flatbuffers.table import Table
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 
 HEADER_BYTES = 16
 MODEL_GRAPH = 7

@@ -4,7 +4,7 @@ time for one face."""
 import os
 from collections.abc import Callable
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 
 Session = Callable[[Floats], Floats]
 

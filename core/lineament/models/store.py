@@ -11,8 +11,8 @@ from threading import RLock
 
 from platformdirs import user_cache_path
 
+from lineament.base.files import file_sha256
 from lineament.errors import Cancelled, LineamentError
-from lineament.files import file_sha256
 from lineament.models.download import download_archive
 from lineament.models.manifest import Archive, Model, archives
 from lineament.progress import SILENT, Progress

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.models.store import model_file
 
 _lock = Lock()  # an interpreter holds its tensors, so it serves one caller at a time

@@ -11,13 +11,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.files import file_sha256
+from lineament.base.records import Record
 from lineament.errors import LineamentError
 from lineament.face.alignment import CROP_PX
-from lineament.files import file_sha256
 from lineament.models.runtime import open_session
 from lineament.progress import Progress
 from lineament.recognition.iresnet import IResNet
+from lineament.recognition.loading import SIAMESE_FILE
 from lineament.recognition.recogniser import Adapters, Recogniser
 from lineament.recognition.recognisers import RECOGNISERS
 from lineament.recognition.result import SYSTEMS
@@ -26,9 +28,7 @@ from lineament.recognition.weights import (
     load_into,
     read_tensors,
 )
-from lineament.records import Record
 
-DESCRIPTION_FILE = "siamese.json"
 SIAMESE_PX = 128
 SIAMESE_EMBEDDING_SIZE = 128
 
@@ -128,7 +128,7 @@ def siamese_recogniser(name: str, backbones: Sequence[Backbone], hashes: dict[st
 
 
 def read_siamese(folder: Path) -> Recogniser:
-    file = folder / DESCRIPTION_FILE
+    file = folder / SIAMESE_FILE
     name = SiameseDescription.from_json(file.read_bytes(), str(file)).backbone
     if name not in RECOGNISERS or not RECOGNISERS[name].trains_as_siamese:
         raise LineamentError(f"{file}: '{name}' is not a Siamese backbone.")
@@ -141,7 +141,7 @@ def read_siamese(folder: Path) -> Recogniser:
 
 class OnnxNetwork:
     def __init__(self, name: str, path: Path) -> None:
-        self.centre, self.spread = (0.0, 1.0) if name == "sface" else (127.5, 127.5)
+        self.centre, self.spread = RECOGNISERS[name].pixel_scale
         try:
             self.session = open_session(path.read_bytes())
             self.embed(np.zeros((1, CROP_PX, CROP_PX, 3), np.uint8))

@@ -1,47 +1,70 @@
 """Loads the two built-in recognisers. They differ only in their network and the cohort that it sees."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.models.runtime import open_session
 from lineament.models.store import model_file
+from lineament.progress import Progress
 from lineament.recognition.cohort import Cohort
 from lineament.recognition.exporting import as_onnx
 from lineament.recognition.networks import CLEAN_LENGTH, as_input, mobilefacenet, student
-from lineament.recognition.recogniser import Adapters, Network, Recogniser
-from lineament.recognition.recognisers import STANDARD, STANDARD_MODEL, require_standard
-from lineament.recognition.weights import hashes_with, load_into, read_tensors
+from lineament.recognition.recogniser import Adapters, Likeness, Network, Recogniser
+from lineament.recognition.recognisers import BASIC, STANDARD, STANDARD_MODEL, require_standard
+from lineament.recognition.weights import SHIPPED, hashes_with, load_into, read_tensors
 
 VIEW_SHARE = 0.6  # chosen on frmdb; from 0.4 to 0.7 the error is much the same
+LIKENESS = {
+    STANDARD: Likeness({30.0: 0.2, 70.0: 0.05}, least_score_to_join=0.8, least_information=0.5),
+    BASIC: Likeness({30.0: 0.2, 70.0: 0.05}, least_score_to_join=0.8, least_information=0.5),
+}
 
 
-def network_file(folder: Path, system: str) -> Path:
-    return folder / f"{system}.safetensors"
+def network_file(folder: Path, recogniser: str) -> Path:
+    return folder / f"{recogniser}.safetensors"
 
 
-def cohort_file(folder: Path, system: str) -> Path:
-    return folder / f"{system}-cohort.safetensors"
+def cohort_file(folder: Path, recogniser: str) -> Path:
+    return folder / f"{recogniser}-cohort.safetensors"
 
 
-def read_builtin(system: str, folder: Path, name: str) -> Recogniser:
-    network = read_network(system, folder)
+def load_builtin(recogniser: str, folder: Path | None, progress: Progress) -> Recogniser:
+    """The one that ships or, with a folder, one that was trained again."""
+    return read_builtin(recogniser, folder, f"{recogniser}={folder}") if folder else _shipped(recogniser)
+
+
+@cache
+def _shipped(recogniser: str) -> Recogniser:
+    return read_builtin(recogniser, SHIPPED, recogniser)
+
+
+def read_builtin(recogniser: str, folder: Path, full_name: str) -> Recogniser:
+    network = read_network(recogniser, folder)
     cohort = Cohort(
-        **{key: values.float().numpy() for key, values in read_tensors(cohort_file(folder, system)).items()}
+        **{key: values.float().numpy() for key, values in read_tensors(cohort_file(folder, recogniser)).items()}
     )
-    published = [model_file(STANDARD_MODEL)] if system == STANDARD else []
-    hashes = hashes_with(*published, network_file(folder, system), cohort_file(folder, system))
+    published = [model_file(STANDARD_MODEL)] if recogniser == STANDARD else []
+    hashes = hashes_with(*published, network_file(folder, recogniser), cohort_file(folder, recogniser))
     return Recogniser(
-        name, hashes, (network,), Adapters(VIEW_SHARE), by_cosine=True, cohort=cohort, length_is_information=True
+        full_name,
+        hashes,
+        (network,),
+        Adapters(VIEW_SHARE),
+        by_cosine=True,
+        cohort=cohort,
+        length_is_information=True,
+        likeness=LIKENESS[recogniser],
     )
 
 
-def read_network(system: str, folder: Path) -> Network:
-    path = network_file(folder, system)
-    network, packed = untrained(system), read_tensors(path)
+def read_network(recogniser: str, folder: Path) -> Network:
+    path = network_file(folder, recogniser)
+    network, packed = untrained(recogniser), read_tensors(path)
     changed = {
         name: weights + (packed[f"{name}.change"] * packed[f"{name}.step"]).view(weights.shape)
         for name, weights in network.state_dict().items()
@@ -57,9 +80,9 @@ def read_network(system: str, folder: Path) -> Network:
     return embed
 
 
-def untrained(system: str) -> nn.Sequential:
-    """What a system's file holds the change to: Espressif's weights, or zeros."""
-    if system == STANDARD:
+def untrained(recogniser: str) -> nn.Sequential:
+    """What a recogniser's file holds the change to: Espressif's weights, or zeros."""
+    if recogniser == STANDARD:
         require_standard()
         return mobilefacenet(model_file(STANDARD_MODEL).read_bytes())
     network = student().requires_grad_(False)
@@ -68,10 +91,10 @@ def untrained(system: str) -> nn.Sequential:
     return network
 
 
-def packed_change(system: str, trained: nn.Sequential) -> dict[str, Tensor]:
+def packed_change(recogniser: str, trained: nn.Sequential) -> dict[str, Tensor]:
     """In eight bits, with a step for each filter."""
     packed: dict[str, Tensor] = {}
-    for name, weights in untrained(system).state_dict().items():
+    for name, weights in untrained(recogniser).state_dict().items():
         change = (trained.state_dict()[name] - weights).reshape(len(weights), -1)
         step = change.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
         packed |= {f"{name}.change": (change / step).round().to(torch.int8), f"{name}.step": step}

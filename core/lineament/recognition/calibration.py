@@ -4,22 +4,22 @@ import hashlib
 import math
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from lineament.arrays import Bools, Floats
+from lineament.base.arrays import Bools, Floats
+from lineament.base.formats import CALIBRATION
+from lineament.base.records import Record, read_json
 from lineament.errors import LineamentError
 from lineament.recognition.fusion import LEARNED_RULES, Fusion
 from lineament.recognition.measures import Pairs
 from lineament.recognition.recognisers import BUILTIN, resolved
 from lineament.recognition.result import DECIMALS, INDICATIVE, SCORING_VERSION, SYSTEMS, Condition
-from lineament.records import Record, read_json
-from lineament.validation.summary import ValidationSummary, builtin_file, builtin_validation
+from lineament.recognition.summary import ValidationSummary, builtin_file, builtin_validation
 
-FORMAT = 2
 MOST_LOG10_LR = 20  # far more than the pairs of everyone alive could support
 MEASURE_TITLES = {
     "eye_distance_px": ("eye distance", "px"),
@@ -62,11 +62,15 @@ class Limit:
 
 @dataclass(frozen=True)
 class Calibration(Record):
+    """What turns one recogniser's scores into likelihood ratios, and the pictures for which it may."""
+
+    stored_as = CALIBRATION
+
     name: str
     dataset: str
     simulated: bool
     people: int
-    recogniser: str  # as `load_recogniser` takes it
+    recogniser: str  # its portable name
     weights: dict[str, str]  # the SHA-256 of every file that its scores depend on
     fusion: Fusion
     coefficients: dict[str, float]  # of the natural-log LR, for each of TERMS that is used
@@ -80,16 +84,17 @@ class Calibration(Record):
     most_information: float = 1.0  # better pictures count as the best that it was made on
     further_datasets: tuple[str, ...] = ()  # the folders of others on which it was fitted too, to all their people
     tested_on: str = ""  # for an indicative one that has met some real CCTV, how little
-    scoring_version: int = 1  # calibrations from before it was recorded had the first
-    format: int = FORMAT
+    scoring_version: int = field(kw_only=True)
+    format: int = CALIBRATION.version
 
     def __post_init__(self) -> None:
         known = set(self.coefficients) <= set(TERMS) and all(limit.measure in MEASURE_TITLES for limit in self.limits)
-        if self.format > FORMAT or self.scoring_version > SCORING_VERSION or not (known or self.is_superseded):
+        if self.scoring_version > SCORING_VERSION or not (known or self.is_superseded):
             raise LineamentError(f"The calibration '{self.name}' was made by a later version of Lineament.")
         weight_counts = {len(fusion.weights) for fusion in (self.fusion, *self.other_fusions)}
         low, high = self.log10_lr_bounds
-        if not weight_counts <= {0, len(SYSTEMS)} or not -MOST_LOG10_LR < low <= 0 <= high < MOST_LOG10_LR:
+        weights_fit = self.is_superseded or weight_counts <= {0, len(SYSTEMS)}
+        if not weights_fit or not -MOST_LOG10_LR < low <= 0 <= high < MOST_LOG10_LR:
             raise LineamentError(f"The calibration '{self.name}' is damaged.")
 
     @property
@@ -191,7 +196,7 @@ def terms_of(calibration: Calibration, pairs: Pairs) -> Callable[[str], Floats]:
 
 
 def read_calibration(path: Path) -> Calibration:
-    calibration = read_json(path, Calibration, "calibration")
+    calibration = read_json(path, Calibration, "calibration", CALIBRATION)
     for fusion in calibration.fusion, *calibration.other_fusions:
         if bool(fusion.weights) != (fusion.rule in LEARNED_RULES) or (
             fusion.rule == "pcc" and min(fusion.weights) <= 0
@@ -202,13 +207,13 @@ def read_calibration(path: Path) -> Calibration:
     return calibration
 
 
-def builtin_calibration(for_clips: bool = False, system: str = BUILTIN) -> Calibration:
-    """A built-in system has one. It comes with the validation on single pictures, or on several frames of a clip."""
-    return _read_builtin(resolved(system), for_clips)
+def builtin_calibration(for_clips: bool = False, recogniser: str = BUILTIN) -> Calibration:
+    """It comes with the validation on single pictures, or with that on several frames of a clip."""
+    return _read_builtin(resolved(recogniser), for_clips)
 
 
 @cache
-def _read_builtin(system: str, for_clips: bool) -> Calibration:
-    file = builtin_file(system, "calibration")
+def _read_builtin(recogniser: str, for_clips: bool) -> Calibration:
+    file = builtin_file(recogniser, "calibration")
     calibration = Calibration.from_json(file.read_bytes(), file.name)
-    return replace(calibration, validation=builtin_validation(for_clips, system))
+    return replace(calibration, validation=builtin_validation(for_clips, recogniser))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 
 # Both were chosen on FairFace's calibration people, to even out its groups at little cost in error.
 SHARPNESS = 25.0  # how much nearer averages outweigh farther ones, per unit of cosine

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Bools, Floats, Rgb
+from lineament.base.arrays import Bools, Floats, Rgb
 
 PRINT_PX = 64
 INSIDE = np.s_[8:-3, 10:-10]

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.pose import Pose
 from lineament.face.aligner import align
 from lineament.face.alignment import CANVAS_TO_CROP, CROP_PX, Framed
-from lineament.face.face import Portrait, Pose
+from lineament.face.face import Portrait
 from lineament.head.head import Head
 from lineament.progress import SILENT, Progress
 from lineament.recognition.measures import Measures

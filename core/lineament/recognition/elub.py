@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lineament.arrays import Bools, Floats
+from lineament.base.arrays import Bools, Floats
 
 STEP = 0.01
 

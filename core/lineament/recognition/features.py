@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineament.arrays import Floats, Ints, Rgb
+from lineament.base.arrays import Floats, Ints, Rgb
 from lineament.recognition.copies import fingerprint
 from lineament.recognition.crops import Crops
 from lineament.recognition.measures import Measures
@@ -16,7 +16,7 @@ TELLING_EYE_DISTANCE_PX = 15.0  # a face of this size shows about two thirds of 
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """But for `views`, each has a row for each of a reference's photographs, or of a probe's frames."""
+    """A described reference or probe. Each field but `views` has a row for each photograph or frame."""
 
     embeddings: Floats  # networks x size
     fingerprints: Rgb
@@ -36,6 +36,6 @@ def describe(recogniser: Recogniser, crops: Crops) -> Features:
         information = 1 - np.exp(-measures.eye_distance_px / TELLING_EYE_DISTANCE_PX)
     measures = measures._replace(information=information)
     if len(crops.views):
-        measures = measures._replace(strangers=strangers_among(crops))
+        measures = measures._replace(strangers=strangers_among(recogniser, crops, embeddings))
     fingerprints = np.stack([fingerprint(crop) for crop in crops.pictures])
     return Features(embeddings, fingerprints, np.array(measures, float).T, recogniser.embed_views(crops.views))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineament.arrays import Bools, Floats
+from lineament.base.arrays import Bools, Floats
 from lineament.errors import LineamentError
 
 FUSION_RULES = {

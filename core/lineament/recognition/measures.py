@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from lineament.arrays import Bools, Floats
+from lineament.base.arrays import Bools, Floats
 
 
 class Measures(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.models.espdl import read_layers
 
 EMBEDDING_SIZE = 512

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.recognition.cohort import Cohort
+from lineament.recognition.recognisers import portable_name
 from lineament.recognition.result import SYSTEMS
 
 Network = Callable[[Rgb], Floats]  # from aligned crops to their embeddings
@@ -28,8 +29,19 @@ class Adapters:
         return templates
 
 
+@dataclass(frozen=True)
+class Likeness:
+    """The limits, for one network, within which two pictures are taken to show one person. Never used for an LR."""
+
+    least_cosine_by_turn_deg: dict[float, float]  # between a reference's photographs, by the larger of their turns
+    least_score_to_join: float  # two stretches of a recording into one track
+    least_information: float  # a poorer picture cannot be told either way
+
+
 @dataclass(frozen=True, eq=False)
 class Recogniser:
+    """Turns aligned crops into embeddings, and says how they are to be compared."""
+
     name: str  # as `load_recogniser` takes it
     hashes: dict[str, str]
     networks: tuple[Network, ...]  # one that all systems share, or one for each
@@ -38,6 +50,11 @@ class Recogniser:
     frontal_view_only: bool = False  # as in the paper, whatever the probe's pose
     cohort: Cohort | None = None
     length_is_information: bool = False  # the network gives a short embedding where it sees little
+    likeness: Likeness | None = None
+
+    @property
+    def portable_name(self) -> str:
+        return portable_name(self.name)
 
     def embed(self, crops: Rgb) -> Floats:
         """Crops x networks x size. Each is the mean for the crop and its mirror image."""

@@ -1,9 +1,9 @@
 """What a comparison returns. Case files store it, so it needs no heavy library."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from lineament.reconstruction.result import METHODS, TITLES
-from lineament.records import Record
+from lineament.base.records import Record
+from lineament.reconstruction.registry import METHODS, TITLES
 
 # Raise it with any change to the code that moves a score: a calibration holds only for the version that made it.
 SCORING_VERSION = 2
@@ -62,6 +62,8 @@ class Condition:
 
 @dataclass(frozen=True)
 class ComparisonResult(Record):
+    """The scores of one reference against one probe, and the likelihood ratio or why there is none."""
+
     scores: dict[str, float]  # one for each of SCORE_NAMES, and "capture" for a depth capture; higher is more alike
     log10_lr: float | None
     withheld: str | None  # why there is no LR, in whole sentences
@@ -77,7 +79,7 @@ class ComparisonResult(Record):
     frames: tuple[int, ...] = ()  # of a recording, the numbers of those that were scored, the best first
     notes: tuple[str, ...] = ()  # on the recording and how it was read, in whole sentences
     error_rate: str | None = None  # a sentence: how often a ratio like this one misled, on pictures like these
-    scoring_version: int = 1  # results from before it was recorded had the first
+    scoring_version: int = field(kw_only=True)
 
     @property
     def superseded(self) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.progress import SILENT, Progress
 from lineament.recognition.cohort import Cohort, unit
 from lineament.recognition.copies import are_copies

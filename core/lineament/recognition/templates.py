@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.recognition.crops import POSES
 from lineament.recognition.features import Features
 from lineament.recognition.measures import Measures

@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.pose import Pose
 from lineament.face.alignment import CANVAS_PX, CROP_TO_CANVAS, chained, fit_similarity
-from lineament.face.face import Pose, five_points_of
 from lineament.head.camera import Camera
 from lineament.head.head import Head
+from lineament.head.landmarks import five_points_of
 from lineament.head.maps import to_bytes
 from lineament.head.render import Light, render_head
 

@@ -7,8 +7,8 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
+from lineament.base.files import file_sha256, write_whole
 from lineament.errors import LineamentError
-from lineament.files import file_sha256, write_whole
 from lineament.models.store import model_hashes
 from lineament_resources import RESOURCES
 

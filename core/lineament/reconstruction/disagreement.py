@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.head.head import Head
 
 

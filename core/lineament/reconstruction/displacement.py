@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.head.albedo import to_log
 from lineament.head.maps import blurred, ramp, resized, sample_texture
 from lineament.head.raster import vertex_normals

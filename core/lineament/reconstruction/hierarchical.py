@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from lineament.base.threads import one_blas_thread
 from lineament.head.deformation import with_deformation
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.fitting.fit import Sitting, all_constraints
 from lineament.reconstruction.fitting.solver import solve
 from lineament.reconstruction.regressor import predict_parameters
 from lineament.reconstruction.shape import Shape
-from lineament.threads import one_blas_thread
 
 REGRESSED_SHARE, COARSE_FREEDOM = 0.3, 0.35
 
@@ -18,9 +18,9 @@ REGRESSED_SHARE, COARSE_FREEDOM = 0.3, 0.35
 @one_blas_thread()
 def fit_deformed_shape(start: Shape, sitting: Sitting, progress: Progress = SILENT) -> Shape:
     """The coarse head lies between the photometric fit, `start`, and the regressor's, whose errors differ."""
-    # Several photographs measure what the regressor only guesses.
-    toward_regressed = (predict_parameters(sitting)[0] - start.estimate.identity) * (len(sitting.portraits) == 1)
-    between = start.estimate.identity + REGRESSED_SHARE * toward_regressed
+    between = start.estimate.identity
+    if len(sitting.portraits) == 1:  # several photographs measure what the regressor only guesses
+        between = between + REGRESSED_SHARE * (predict_parameters(sitting)[0] - between)
     coarse = replace(
         start.model,
         mean_mm=start.model.vertices(between),

@@ -1,10 +1,10 @@
 """Landmark fit, after EOS (Huber et al. 2016): shape and expression from landmarks and the outline."""
 
+from lineament.base.threads import one_blas_thread
 from lineament.head.model import head_model
 from lineament.progress import SILENT, Progress
 from lineament.reconstruction.fitting.fit import Sitting, fit_head
 from lineament.reconstruction.shape import Shape
-from lineament.threads import one_blas_thread
 
 
 @one_blas_thread()

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from lineament.base.threads import one_blas_thread
 from lineament.face.face import Portrait
 from lineament.head.camera import Camera
 from lineament.head.head import Head
 from lineament.head.model import head_model
 from lineament.reconstruction.fitting.fit import Sitting, landmarks_of, place_cameras
 from lineament.reconstruction.fitting.solver import solve
-from lineament.threads import one_blas_thread
 
 
 @one_blas_thread()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
+from pkgutil import resolve_name
 
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_photograph
@@ -11,20 +12,17 @@ from lineament.face.finder import choose_face, find_subjects
 from lineament.face.poses import further_portraits
 from lineament.models.store import ensure_models
 from lineament.progress import SILENT, Progress
-from lineament.reconstruction.displacement import with_displacement
 from lineament.reconstruction.fitting.fit import Sitting
-from lineament.reconstruction.landmark import fit_shape_to_landmarks
-from lineament.reconstruction.result import METHODS, MOST_PHOTOGRAPHS, TITLES, Reconstruction
+from lineament.reconstruction.registry import DEFAULT_METHOD, METHODS, REGISTRY, TITLES
+from lineament.reconstruction.result import MOST_PHOTOGRAPHS, Reconstruction
 from lineament.reconstruction.shape import Shape, finish
-
-STARTS_FROM = {"photometric": ("landmark",), "hierarchical": ("landmark", "photometric")}
 
 ImagePath = str | PathLike[str]
 
 
 def reconstruct(
     images: ImagePath | Sequence[ImagePath],
-    method: str = "hierarchical",
+    method: str = DEFAULT_METHOD,
     *,
     face: int | None = None,
     progress: Progress = SILENT,
@@ -50,30 +48,21 @@ def reconstruct_each(
     _check(len(portraits), methods)
     sitting, cancellable = Sitting(portraits), Progress(cancelled=progress.cancelled)
     shapes: dict[str, Shape] = {}
-    for done, method in enumerate(methods):
-        progress.report(done / len(methods), TITLES[method])
-        for step in (*STARTS_FROM.get(method, ()), method):
-            if step not in shapes:
-                shapes[step] = _fit(step, sitting, shapes, cancellable)
-        head = finish(shapes[method], sitting, method)
-        yield with_displacement(head) if method == "hierarchical" else head
+    for done, name in enumerate(methods):
+        progress.report(done / len(methods), TITLES[name])
+        head, add_detail = (
+            finish(_shape_by(name, sitting, shapes, cancellable), sitting, name),
+            REGISTRY[name].add_detail,
+        )
+        yield resolve_name(add_detail)(head) if add_detail else head
 
 
-def _fit(method: str, sitting: Sitting, earlier: dict[str, Shape], progress: Progress) -> Shape:
-    """All but the first import torch, which the first head need not wait for."""
-    if method == "landmark":
-        return fit_shape_to_landmarks(sitting, progress)
-    if method == "photometric":
-        from lineament.reconstruction.photometric import fit_shape_to_pixels
-
-        return fit_shape_to_pixels(earlier["landmark"], sitting, progress)
-    if method == "regressor":
-        from lineament.reconstruction.regressor import regress_shape
-
-        return regress_shape(sitting)
-    from lineament.reconstruction.hierarchical import fit_deformed_shape
-
-    return fit_deformed_shape(earlier["photometric"], sitting, progress)
+def _shape_by(name: str, sitting: Sitting, shapes: dict[str, Shape], progress: Progress) -> Shape:
+    """`shapes` keeps each method's, since others start from it."""
+    if name not in shapes:
+        starts = [_shape_by(earlier, sitting, shapes, progress) for earlier in REGISTRY[name].starts_from]
+        shapes[name] = resolve_name(REGISTRY[name].fit)(*starts, sitting, progress)
+    return shapes[name]
 
 
 def _check(photograph_count: int, methods: Sequence[str]) -> None:

@@ -13,6 +13,7 @@ from scipy.optimize import minimize
 from torch import Tensor
 from torch.nn import functional
 
+from lineament.base.threads import one_blas_thread
 from lineament.face.crop import square_transform, warp
 from lineament.head.albedo import LIGHT_SD, MODE_TEXELS, albedo_model, light_terms, to_log
 from lineament.head.maps import blurred, resized
@@ -25,7 +26,6 @@ from lineament.reconstruction.fitting.parallax import FACE_CENTRE_MM
 from lineament.reconstruction.fitting.solver import project_with_slopes, stepped, view_columns
 from lineament.reconstruction.projection import Projection
 from lineament.reconstruction.shape import Shape
-from lineament.threads import one_blas_thread
 
 SAMPLE_TEXELS = 128
 IMAGE_PX, IMAGE_MM, IMAGE_BLUR_PX = 256, 256.0, 1.3

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.face.crop import square_transform, transformed, warp
 from lineament.face.face import Portrait
 from lineament.face.silhouette import Silhouette
@@ -36,7 +36,7 @@ class Projection:
     normals: Floats  # in the camera's frame
 
     @property
-    def say(self) -> Floats:
+    def influence(self) -> Floats:
         """Its share where photographs overlap: the one that faces the surface best has most."""
         return self.weight * (0.02 + np.maximum(self.facing, 0)) ** 3 + 1e-9
 

@@ -9,25 +9,27 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.threads import one_blas_thread
 from lineament.face.crop import square_transform, warp
 from lineament.face.face import Portrait
 from lineament.head.model import head_model
+from lineament.progress import SILENT, Progress
 from lineament.reconstruction.fitting.fit import Sitting, landmarks_of, place_cameras
 from lineament.reconstruction.fitting.solver import solve
 from lineament.reconstruction.mobilenet import INPUT_PX, mobilenet
 from lineament.reconstruction.shape import Shape
-from lineament.threads import one_blas_thread
 from lineament_resources import RESOURCES
 
 WEIGHTS_FILE = RESOURCES / "regressor.safetensors"
 CROP_SPREADS = 4.1  # the crop's side, in root mean square distances of the landmarks from their centre
-TURN_SD_DEG = 25.0  # a photograph's say falls as it turns away
+TURN_SD_DEG = 25.0  # a photograph's influence falls as it turns away
 
 
 @one_blas_thread()
-def regress_shape(sitting: Sitting) -> Shape:
-    """The landmarks only place each camera and trim the expression, so that the texture lands true."""
+def regress_shape(sitting: Sitting, progress: Progress = SILENT) -> Shape:
+    """The network's shape. Landmarks only place each camera and trim the expression, for a true texture."""
+    progress.report(0, "Running the regressor")
     model = head_model()
     identity, expressions = predict_parameters(sitting)
     estimate = place_cameras(model, sitting, identity)
@@ -46,8 +48,10 @@ def predict_parameters(sitting: Sitting) -> tuple[Floats, Floats]:
     with torch.inference_mode():
         parameters = _network()(network_input(crops)).numpy().astype(float)
     identities, expressions = np.split(parameters, [head_model().identity_mm.shape[-1]], axis=1)
-    says = np.exp(-0.5 * (np.array([portrait.face.pose.yaw_deg for portrait in sitting.portraits]) / TURN_SD_DEG) ** 2)
-    return says @ identities / (says.sum() + 0.02), expressions * says[:, None]
+    influences = np.exp(
+        -0.5 * (np.array([portrait.face.pose.yaw_deg for portrait in sitting.portraits]) / TURN_SD_DEG) ** 2
+    )
+    return influences @ identities / (influences.sum() + 0.02), expressions * influences[:, None]
 
 
 def crop_transform(portrait: Portrait) -> Floats:

@@ -5,13 +5,6 @@ from dataclasses import dataclass
 from lineament.head.camera import Camera
 from lineament.head.head import Head
 
-METHODS = ("landmark", "photometric", "regressor", "hierarchical")
-TITLES = {
-    "landmark": "Landmark fit (after EOS)",
-    "photometric": "Photometric fit (after NextFace)",
-    "regressor": "Regressor (after 3DDFA_V2)",
-    "hierarchical": "Hierarchical fit (after HRN)",
-}
 MOST_PHOTOGRAPHS = 12  # of one person
 
 

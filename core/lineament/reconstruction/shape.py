@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
+from lineament.base.threads import one_blas_thread
 from lineament.head.albedo import albedo_model
 from lineament.head.model import HeadModel
 from lineament.head.template import template
@@ -15,7 +16,6 @@ from lineament.reconstruction.fitting.solver import Estimate
 from lineament.reconstruction.projection import Projection, project_photograph
 from lineament.reconstruction.result import Reconstruction
 from lineament.reconstruction.texture import blend_photographs, complete_texture
-from lineament.threads import one_blas_thread
 
 TEXTURE_SIZES = (256, 512, 768, 1024)
 TEXELS_PER_EYE_DISTANCE = 5.5  # the texture is as sharp as the photograph at this ratio

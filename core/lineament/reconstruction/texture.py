@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from lineament.arrays import Bools, Floats, Rgb
+from lineament.base.arrays import Bools, Floats, Rgb
 from lineament.head.albedo import BLACK_LEVEL, MODE_TEXELS, AlbedoModel, albedo_model, fit_albedo, from_log, to_log
 from lineament.head.maps import blurred, fill_in, ramp, resized
 from lineament.head.paint import hair_strands, with_eyes_and_mouth
@@ -40,18 +40,22 @@ def blend_photographs(model: AlbedoModel, projections: Sequence[Projection]) -> 
         overlap = (weights[0] * weights[index] * face)[..., None]
         exposure_log = ((evened[0] - evened[index]) * overlap).sum(axis=(0, 1)) / (overlap.sum() + 1)
         evened[index], gains_log[index] = evened[index] + exposure_log, gains_log[index] + exposure_log
-    says = [projection.say for projection in projections]
-    says[0] = says[0] * (1 + 3 * (texels(WEIGHT_TEXELS).face + 20 * (texels(WEIGHT_TEXELS).parts != SKIN)))
-    broad_says = [
-        blurred(resized(say, MODE_TEXELS), 1.5)[..., None] * w[..., None] + 1e-9
-        for say, w in zip(says, weights, strict=True)
+    influences = [projection.influence for projection in projections]
+    influences[0] = influences[0] * (1 + 3 * (texels(WEIGHT_TEXELS).face + 20 * (texels(WEIGHT_TEXELS).parts != SKIN)))
+    broad_influences = [
+        blurred(resized(influence, MODE_TEXELS), 1.5)[..., None] * w[..., None] + 1e-9
+        for influence, w in zip(influences, weights, strict=True)
     ]
-    broad_log = sum(say * colour_log for say, colour_log in zip(broad_says, evened, strict=True)) / sum(broad_says)
-    size, total = len(projections[0].colour), sum(say**3 for say in says)
+    broad_log = sum(
+        influence * colour_log for influence, colour_log in zip(broad_influences, evened, strict=True)
+    ) / sum(broad_influences)
+    size, total = len(projections[0].colour), sum(influence**3 for influence in influences)
     blended = np.zeros((size, size, 3), np.float32)
-    for projection, say, weight, even_log, gain_log in zip(projections, says, weights, evened, gains_log, strict=True):
+    for projection, influence, weight, even_log, gain_log in zip(
+        projections, influences, weights, evened, gains_log, strict=True
+    ):
         gain_log = gain_log + blurred(fill_in(broad_log - even_log, weight), 2.0)
-        blended += _scaled(projection.colour, gain_log) * resized(say**3 / total, size)[..., None]
+        blended += _scaled(projection.colour, gain_log) * resized(influence**3 / total, size)[..., None]
     return np.rint(blended).astype(np.uint8), np.max([projection.weight for projection in projections], axis=0)
 
 

@@ -1,24 +1,22 @@
 """Puts the sections of a report in order."""
 
-import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import msgspec
 from reportlab.platypus import CondPageBreak, PageBreak
 
-from lineament import __version__
+from lineament.base.laboratory import Laboratory
+from lineament.base.text import without_folders
+from lineament.base.version import __version__
 from lineament.case.case import Case
-from lineament.case.codec import Blob
 from lineament.progress import Progress
 from lineament.report.dossier import Dossier
 from lineament.report.fonts import TYPESETTING
-from lineament.report.laboratory import Laboratory
 from lineament.report.layout import Heading, Place
 from lineament.report.pages import Furniture, typeset
+from lineament.report.results import ReportResults
 from lineament.report.sections import closing, error_rates, exhibits, findings, heads, scores, summary
 from lineament.report.wording import NO_OPINION
 
-RESULTS_FORMAT = 1
 SECTIONS = (  # after the summary: the title, the story, and the room in points that its start needs
     ("Instructions and examiner", exhibits.instructions, 100),
     ("Exhibits and custody", exhibits.custody, 260),
@@ -38,6 +36,7 @@ SECTIONS = (  # after the summary: the title, the story, and the room in points 
 class Document:
     pdf: bytes
     signature_places: dict[str, Place]
+    last_entry: int  # of the log, that it covers
 
 
 def compose(case: Case, laboratory: Laboratory, draft: bool, progress: Progress) -> Document:
@@ -49,14 +48,14 @@ def compose(case: Case, laboratory: Laboratory, draft: bool, progress: Progress)
             section = write(dossier)
             story += [CondPageBreak(room if len(section) > 1 else 70), Heading(f"{number}  {title}"), *section]
         pdf = typeset(story, _furniture(dossier, draft), _results(dossier, draft), progress.part(0.7, 1))
-    return Document(pdf, dossier.signature_places)
+    return Document(pdf, dossier.signature_places, dossier.head.entries)
 
 
 def _furniture(dossier: Dossier, draft: bool) -> Furniture:
     kind = "Facial comparison report" if dossier.opinions else NO_OPINION
     name, head = f"Case {dossier.details.case_number or dossier.case.path.stem}", dossier.head
     return Furniture(
-        title=f"{'DRAFT. ' * draft}{kind}. {name}",
+        title=f"DRAFT. {kind}. {name}" if draft else f"{kind}. {name}",
         author=dossier.details.examiner,
         header=(dossier.laboratory.name, name),
         footer=f"{kind}  ·  Lineament {__version__}  ·  Log entry {head.entries}: {head.hash[:16]}",
@@ -66,21 +65,16 @@ def _furniture(dossier: Dossier, draft: bool) -> Furniture:
 
 
 def _results(dossier: Dossier, draft: bool) -> bytes:
-    case = dossier.case
-    results = {
-        "format": RESULTS_FORMAT,
-        "software": __version__,
-        "date": dossier.date,
-        "draft": draft,
-        "chain_head": dossier.head,
-        "details": dossier.details,
-        "exhibits": case.exhibits(with_withdrawn=True),
-        "comparisons": dossier.comparisons,
-        "findings": dossier.findings,
-        "log": case.entries,
-    }
-    return json.dumps(msgspec.to_builtins(results, enc_hook=_plain), indent=1).encode()
-
-
-def _plain(value: Blob) -> dict[str, str]:
-    return {"sha256": value.sha256}
+    exhibits = dossier.case.exhibits.all(with_withdrawn=True)
+    return ReportResults(
+        software=__version__,
+        date=dossier.date,
+        draft=draft,
+        chain_head=dossier.head,
+        details=dossier.details,
+        exhibits=[replace(exhibit, source=without_folders(exhibit.source)) for exhibit in exhibits],
+        comparisons=dossier.comparisons,
+        findings=dossier.findings,
+        blind_findings=[blind.findings for found in dossier.findings if (blind := dossier.history(found).blind)],
+        log=dossier.log,
+    ).to_json()

@@ -10,6 +10,7 @@ from bidi.algorithm import get_display
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
+from lineament.base.text import with_controls_shown
 from lineament_resources import RESOURCES
 
 REGULAR, BOLD, MONO = "NotoSans-Regular", "NotoSans-Bold", "NotoSansMono-Regular"
@@ -28,7 +29,7 @@ def printable(line: str) -> str:
     """Joins Arabic letters, drops invisible controls, and spells out a character that no font has, as [U+1F600]."""
     if line.isascii() and line.isprintable():
         return line
-    line = unicodedata.normalize("NFC", line.expandtabs(4))
+    line = unicodedata.normalize("NFC", with_controls_shown(line).expandtabs(4))
     line = _reshaper().reshape(line) if any(map(_is_right_to_left, line)) else line
     visible = (letter for letter in line if unicodedata.category(letter) != "Cf")
     return "".join(letter if _font_for(letter, REGULAR) else f"[U+{ord(letter):04X}]" for letter in visible)

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lineament.base.files import write_whole
 from lineament.errors import LineamentError
-from lineament.files import write_whole
 
 if TYPE_CHECKING:
     from asn1crypto.x509 import Certificate
@@ -139,25 +139,45 @@ def _file_signer(key: KeyFile) -> "Signer":
 def _token_signer(token: Token) -> Iterator["Signer"]:
     import pkcs11
     from asn1crypto.x509 import Certificate
-    from pkcs11 import Attribute, ObjectClass
+    from pkcs11 import Attribute, Mechanism, ObjectClass
     from pyhanko.sign.pkcs11 import PKCS11Signer
 
     try:
         present = pkcs11.lib(str(token.module)).get_tokens(token_flags=pkcs11.TokenFlag.TOKEN_INITIALIZED)
         device = _the_one("token", [(found.label, found) for found in present], token.token_label, token)
         with device.open(user_pin=token.pin) as session:
-            key_ids = {key[Attribute.ID] for key in session.get_objects({Attribute.CLASS: ObjectClass.PRIVATE_KEY})}
+            private = list(session.get_objects({Attribute.CLASS: ObjectClass.PRIVATE_KEY}))
+            keys = {key[Attribute.ID]: key for key in private}
             stored = list(session.get_objects({Attribute.CLASS: ObjectClass.CERTIFICATE}))
-            with_keys = [(item[Attribute.LABEL], item) for item in stored if item[Attribute.ID] in key_ids]
+            with_keys = [(item[Attribute.LABEL], item) for item in stored if item[Attribute.ID] in keys]
             chosen = _the_one("certificate with a key", with_keys, token.key_label, token)
-            chain = [Certificate.load(item[Attribute.VALUE]) for item in stored if item[Attribute.ID] not in key_ids]
+            chain = [Certificate.load(item[Attribute.VALUE]) for item in stored if item[Attribute.ID] not in keys]
             certificate = Certificate.load(chosen[Attribute.VALUE])
-            yield PKCS11Signer(session, signing_cert=certificate, key_id=chosen[Attribute.ID], ca_chain=chain)
+            key, offered = keys[chosen[Attribute.ID]], device.slot.get_mechanisms()
+            yield PKCS11Signer(
+                session,
+                signing_cert=certificate,
+                key_id=chosen[Attribute.ID],
+                ca_chain=chain,
+                # Many tokens only sign a hash with an elliptic curve, and do not make it.
+                use_raw_mechanism=certificate.public_key.algorithm == "ec" and Mechanism.ECDSA in offered,
+                base_sign_kwargs={"pin": token.pin} if _asks_for_pin_each_time(key) else {},
+            )
     except (pkcs11.PinIncorrect, pkcs11.PinLenRange) as error:
         raise LineamentError(f"{token.module}: wrong PIN. A token locks itself after a few.") from error
     except pkcs11.PKCS11Error as error:
         cause = str(error) or type(error).__name__
         raise LineamentError(f"{token.module}: the token cannot be used ({cause}).") from error
+
+
+def _asks_for_pin_each_time(key: Any) -> bool:
+    """As a PIV card's slot 9c does: PKCS#11 then wants a login between C_SignInit and C_Sign."""
+    import pkcs11
+
+    try:
+        return bool(key[pkcs11.Attribute.ALWAYS_AUTHENTICATE])
+    except pkcs11.AttributeTypeInvalid:  # a token from before PKCS#11 2.20
+        return False
 
 
 def _the_one(kind: str, labelled: list[tuple[str, Any]], wanted: str, token: Token) -> Any:

@@ -131,8 +131,9 @@ def table(
     look = [*_cells(4, 2), ("VALIGN", (0, 0), (-1, -1), "TOP"), ("LINEBELOW", (0, 0), (-1, -1), 0.4, RULE)]
     if titles:
         look += [("BACKGROUND", (0, 0), (-1, 0), TINT), ("VALIGN", (0, 0), (-1, 0), "BOTTOM")]
+    heading = [titles] if titles else []
     widths = [width * share / sum(shares) for share in shares]
-    return _Rows([titles] * bool(titles) + cells, widths, style=look, repeatRows=int(bool(titles)), spaceAfter=6)
+    return _Rows([*heading, *cells], widths, style=look, repeatRows=len(heading), spaceAfter=6)
 
 
 def facts(pairs: Sequence[tuple[str, Cell]], width: float = WIDTH, label_width: float = 92) -> Table:

@@ -10,15 +10,16 @@ from reportlab.pdfbase import pdfdoc
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, PageTemplate
 
-from lineament import __version__
+from lineament.base.version import __version__
 from lineament.progress import Progress
 from lineament.report.fonts import BOLD, REGULAR, loaded
 from lineament.report.layout import WIDTH, Story
+from lineament.report.results import ATTACHMENT
 from lineament.report.text import AMBER, CENTRE, LABEL, RIGHT, RULE, Style, Text, draw_text
-from lineament.report.verification import ATTACHMENT
 
 PAPERS = {"A4": A4, "Letter": LETTER}
 MARGIN = 56
+NO_PADDING = {f"{side}Padding": 0 for side in ("left", "bottom", "right", "top")}
 rl_config.useA85 = 0  # it would make every picture a quarter larger
 
 
@@ -39,7 +40,7 @@ def text_height(paper: str) -> float:
 def typeset(story: Story, furniture: Furniture, results: bytes, progress: Progress) -> bytes:
     story = [part for block in story for part in (*_room_for(block), block)]
     stream, (width, height) = BytesIO(), PAPERS[furniture.paper]
-    frame = Frame((width - WIDTH) / 2, MARGIN, WIDTH, text_height(furniture.paper), 0, 0, 0, 0)
+    frame = Frame((width - WIDTH) / 2, MARGIN, WIDTH, text_height(furniture.paper), **NO_PADDING)
 
     def begin_page(canvas: Canvas, _: BaseDocTemplate) -> None:
         progress.report(1 - len(story) / blocks, "Setting the pages")

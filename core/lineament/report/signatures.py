@@ -21,10 +21,11 @@ from pyhanko.sign.validation import (
 )
 from pyhanko_certvalidator import ValidationContext
 
-from lineament.case.audit import sha256_of
+from lineament.base.files import MAX_TEXT_BYTES, read_within, sha256_of
 from lineament.errors import LineamentError
-from lineament.files import MAX_TEXT_BYTES, read_within
 from lineament.report.keys import holder_of, unfitness
+from lineament.report.revocation import Standing, standing_of, with_embedded
+from lineament.report.services import RevocationData
 
 SEALED_BY = "Lineament"
 TIMESTAMPED = ", with a timestamp"  # ends the signed reason, since CMS leaves the timestamp itself unsigned
@@ -33,6 +34,8 @@ UNUSUAL_ENVELOPE = "bytes of the signature's own envelope were changed"
 
 @dataclass(frozen=True)
 class Signature:
+    """What was found of one signature, or of one timestamp on the whole document."""
+
     field: str  # "Examiner", "Verifier", or a timestamp's
     is_timestamp: bool
     holder: str
@@ -42,6 +45,8 @@ class Signature:
     not_intact: str | None  # each of these three: the cause, or None where all is well
     not_valid: str | None
     not_trusted: str | None
+    standing: Standing  # by the revocation data, where the certificate leads to a trust root
+    lapsed: datetime | None  # when the certificate expired, if it has and nothing proves that the signature is older
 
 
 def read_trust_roots(paths: Iterable[Path]) -> list[Certificate]:
@@ -60,26 +65,53 @@ def seal_of(certificates: Iterable[Certificate], algorithm: algos.SignedDigestAl
     return sha256_of(b"".join(sorted({part.dump() for part in (*certificates, algorithm)})))
 
 
-def judge_signatures(pdf: bytes, roots: Sequence[Certificate] = ()) -> list[Signature]:
+def judge_signatures(
+    pdf: bytes, roots: Sequence[Certificate] = (), supplied: RevocationData | None = None
+) -> list[Signature]:
     """In the order of signing. Uses no network. A PDF whose structure is broken raises errors of many kinds."""
-    embedded = sorted(PdfFileReader(BytesIO(pdf)).embedded_signatures, key=lambda found: found.signed_revision)
+    reader = PdfFileReader(BytesIO(pdf))
+    trust = _Trust(roots, *with_embedded(reader, supplied or RevocationData()))
+    embedded = sorted(reader.embedded_signatures, key=lambda found: found.signed_revision)
     later: list[EmbeddedPdfSignature | None] = [*embedded[1:], None]
-    return [_judge(pdf, signature, following, roots) for signature, following in zip(embedded, later, strict=False)]
+    return [_judge(pdf, signature, following, trust) for signature, following in zip(embedded, later, strict=False)]
+
+
+@dataclass(frozen=True)
+class _Trust:
+    roots: Sequence[Certificate]
+    certificates: Sequence[Certificate]  # that the PDF holds, to build chains from
+    revocation_data: RevocationData
+
+    def status_of(self, signature: EmbeddedPdfSignature, moment: datetime) -> Any:
+        """As things stood at that moment, revocation apart."""
+        context = ValidationContext(
+            trust_roots=list(self.roots), other_certs=self.certificates, moment=moment, revocation_mode="none"
+        )
+        if signature.sig_object_type == "/DocTimeStamp":
+            return validate_pdf_timestamp(signature, context)
+        return validate_pdf_signature(signature, context, key_usage_settings=KeyUsageConstraints(key_usage=set()))
+
+    def standing_of(self, status: Any) -> Standing:
+        return standing_of(status.validation_path, self.revocation_data) if status.trusted else Standing()
 
 
 def _judge(
-    pdf: bytes, signature: EmbeddedPdfSignature, following: EmbeddedPdfSignature | None, roots: Sequence[Certificate]
+    pdf: bytes, signature: EmbeddedPdfSignature, following: EmbeddedPdfSignature | None, trust: _Trust
 ) -> Signature:
+    """A signature is judged as of its signing, so that it outlives its certificate and its timestamp server's."""
     is_timestamp, certificate = signature.sig_object_type == "/DocTimeStamp", signature.signer_cert
-    status = _validate(signature, roots)
+    status = trust.status_of(signature, datetime.now(UTC))
     stamp = status if is_timestamp else status.timestamp_validity
-    if stamp and stamp.trusted and not status.trusted:  # the certificate may have expired since
-        status = _validate(signature, roots, stamp.timestamp)
     time = stamp.timestamp if stamp else signature.self_reported_timestamp
+    if time and trust.roots:
+        status = trust.status_of(signature, time)
+        stamp = status if is_timestamp else status.timestamp_validity
+    # Whoever holds a revoked server's key can state any time.
+    is_proven = bool(stamp and stamp.trusted and not trust.standing_of(stamp).revoked)
     if stamp is None:
         time_source = "by the signer's own clock"
     else:
-        time_source = f"by the timestamp of {holder_of(stamp.signing_cert)}, {'' if stamp.trusted else 'not '}trusted"
+        time_source = f"by the timestamp of {holder_of(stamp.signing_cert)}, {'' if is_proven else 'not '}trusted"
 
     if not status.valid:
         not_valid: str | None = "the signature was not made with the certificate's key"
@@ -88,30 +120,39 @@ def _judge(
     else:
         not_valid = unfitness(certificate, time or datetime.now(UTC))
 
-    if status.trusted:
-        not_trusted = None
-    elif roots:
-        not_trusted = "the certificate does not lead to any of the trust roots given, or it has expired"
-    elif certificate.self_issued:
-        not_trusted = "the certificate is self-signed, so it does not prove who signed"
-    else:
-        not_trusted = "no trust roots were given, so who signed has not been checked"
-
     changes = _changes(pdf, signature, following) if status.intact else iter(["the signed bytes were changed"])
     not_intact = next(changes, None)
     if stamp is None and str(signature.sig_object.get("/Reason")).endswith(TIMESTAMPED):
         not_intact = not_intact or "the signature's timestamp was removed"
-    holder, fingerprint = holder_of(certificate), certificate.sha256.hex()
+    standing = trust.standing_of(status)
+    lapsed = not is_proven and datetime.now(UTC) > certificate.not_valid_after
     return Signature(
-        signature.field_name, is_timestamp, holder, fingerprint, time, time_source, not_intact, not_valid, not_trusted
+        field=signature.field_name,
+        is_timestamp=is_timestamp,
+        holder=holder_of(certificate),
+        fingerprint=certificate.sha256.hex(),
+        time=time,
+        time_source=time_source,
+        not_intact=not_intact,
+        not_valid=not_valid,
+        not_trusted=_why_not_trusted(status, standing, time if is_proven else None, trust),
+        standing=standing,
+        lapsed=certificate.not_valid_after if lapsed else None,
     )
 
 
-def _validate(signature: EmbeddedPdfSignature, roots: Sequence[Certificate], moment: datetime | None = None) -> Any:
-    context = ValidationContext(trust_roots=list(roots), moment=moment, allow_fetching=False)
-    if signature.sig_object_type == "/DocTimeStamp":
-        return validate_pdf_timestamp(signature, context)
-    return validate_pdf_signature(signature, context, key_usage_settings=KeyUsageConstraints(key_usage=set()))
+def _why_not_trusted(status: Any, standing: Standing, proven_time: datetime | None, trust: _Trust) -> str | None:
+    if standing.revoked and not proven_time:
+        return f"a certificate was revoked on {standing.revoked:%Y-%m-%d}, and no trusted timestamp predates that"
+    if standing.revoked and proven_time and standing.revoked <= proven_time:
+        return f"a certificate was revoked on {standing.revoked:%Y-%m-%d}, before the signature was made"
+    if status.trusted:
+        return None
+    if trust.roots:
+        return "at the time of signing, the certificate did not lead to any of the trust roots given"
+    if status.signing_cert.self_issued:
+        return "the certificate is self-signed, so it does not prove who signed"
+    return "no trust roots were given, so who signed has not been checked"
 
 
 def _changes(pdf: bytes, signature: EmbeddedPdfSignature, following: EmbeddedPdfSignature | None) -> Iterator[str]:

@@ -8,6 +8,7 @@ from lineament.face.face import Face
 from lineament.recognition.result import ComparisonResult, format_lr
 
 NO_OPINION = "Automatic result: no examiner's opinion"
+SET_ASIDE = "An exhibit that this rests on was withdrawn. It is kept for the record only."
 USUAL_QUESTION = (
     "Is the person in the questioned image (the probe) the person in the reference photograph (the mugshot), "
     "or someone else?"
@@ -32,7 +33,7 @@ def short_lr(result: ComparisonResult) -> str:
         return "not given"
     if result.superseded:
         return f"{format_lr(result.log10_lr)} (superseded)"
-    return format_lr(result.log10_lr) + " (indicative)" * result.indicative
+    return format_lr(result.log10_lr) + (" (indicative)" if result.indicative else "")
 
 
 def eye_distance(face: Face) -> str:
@@ -66,10 +67,6 @@ def listed(labels: Iterable[str]) -> str:
     """With runs shortened: "C1 to C4, C7"."""
     runs = [[label for _, label in run] for _, run in groupby(enumerate(labels), lambda at: int(at[1][1:]) - at[0])]
     return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def shortened(text: str, letters: int, section: int = 2) -> str:

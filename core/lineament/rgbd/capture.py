@@ -1,8 +1,8 @@
-"""A fused capture. These fields are a stored format: never rename one, and give a new one a default."""
+"""A head that was fused from depth cameras' views."""
 
 from dataclasses import dataclass
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.head.head import Head
 from lineament.rgbd.frames import Frame
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import trimesh
 
-from lineament.files import write_whole
+from lineament.base.destinations import write_outputs
 from lineament.head.export import check_mesh_path, export_head
 from lineament.rgbd.capture import SIMULATED_NOTICE, Capture
 from lineament.rgbd.fusion.scan import Scan, scan_of
@@ -13,20 +13,20 @@ NOTICE = "Fused from depth views by Lineament. Units: mm."
 HEAD_NOTICE = f"{NOTICE} What no camera saw is the head model's guess."
 
 
-def export_capture(capture: Capture, path: Path) -> None:
+def export_capture(capture: Capture, path: Path, *, replace: bool = False) -> None:
     """PLY holds only what was measured. OBJ and GLB hold the whole textured head, completed by the model."""
     check_mesh_path(path)
     if path.suffix.lower() == ".ply":
-        export_scan(scan_of(capture), path, capture.simulated)
+        export_scan(scan_of(capture), path, capture.simulated, replace=replace)
     else:
-        export_head(capture.head, path, _labelled(HEAD_NOTICE, capture.simulated))
+        export_head(capture.head, path, _labelled(HEAD_NOTICE, capture.simulated), replace=replace)
 
 
-def export_scan(scan: Scan, path: Path, simulated: bool) -> None:
+def export_scan(scan: Scan, path: Path, simulated: bool, *, replace: bool = False) -> None:
     mesh = trimesh.Trimesh(scan.vertices_mm, scan.triangles, vertex_colors=scan.colours, process=False)
     comment = f"\ncomment {_labelled(NOTICE, simulated)}"
     content = trimesh.exchange.ply.export_ply(mesh, vertex_normal=False)
-    write_whole(path, content.replace(b"\nelement vertex", f"{comment}\nelement vertex".encode(), 1))
+    write_outputs({path: content.replace(b"\nelement vertex", f"{comment}\nelement vertex".encode(), 1)}, replace)
 
 
 def _labelled(notice: str, simulated: bool) -> str:

@@ -1,4 +1,4 @@
-"""What a depth camera delivers. These fields are a stored format: never rename one, and give a new one a default.
+"""What a depth camera delivers.
 
 A camera's frame is OpenCV's, in mm: x right, y down, z forward. A pose is a 4 x 4 rigid motion.
 """
@@ -9,7 +9,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Ints, Rgb
+from lineament.base.arrays import Floats, Ints, Rgb
 from lineament.errors import LineamentError
 
 UNMOVED = tuple(np.eye(4).ravel().tolist())

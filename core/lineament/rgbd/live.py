@@ -7,7 +7,7 @@ from threading import Event, Thread
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.errors import message_of
 from lineament.head.camera import HEAD_CENTRE_MM
 from lineament.head.head import Head

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 
 NEAREST_MM = 20.0
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.face.crop import square_transform
 from lineament.rgbd.frames import Frame, Lens, moved
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.simulation.codec import through_h264
 
 SODIUM_RGB = np.array([1.0, 0.66, 0.2])
@@ -72,7 +72,8 @@ def harsh_camera(eye_distance_px: float, rng: np.random.Generator) -> CctvCamera
     if rng.random() < 0.3:
         camera = replace(camera, glare=rng.uniform(0, 0.15), black_level=rng.uniform(0, 0.07))
     if rng.random() < 0.25:  # a white balance that is set for the window, or skin that outshines the room
-        red, green, blue = camera.tint * np.exp(rng.normal([0.05, -0.1, 0.1], 0.08) * bool(camera.saturation))
+        cast = np.exp(rng.normal([0.05, -0.1, 0.1], 0.08))
+        red, green, blue = camera.tint * (cast if camera.saturation else np.ones(3))
         camera = replace(camera, tint=(red, green, blue), exposure=camera.exposure * rng.uniform(1, 1.9))
     return replace(camera, h264_crf=int(rng.integers(20, 36))) if rng.random() < 0.25 else camera
 

@@ -9,7 +9,7 @@ import av
 import cv2
 import numpy as np
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.simulation.cctv import CctvCamera, film
 from lineament.simulation.codec import X264
 

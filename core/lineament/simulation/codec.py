@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 
 X264 = {"preset": "veryfast", "threads": "1", "x264-params": "cpu-independent=1"}  # the same bytes every time
 

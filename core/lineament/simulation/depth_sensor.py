@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 import simplejpeg
 
-from lineament.arrays import Floats, Ints
-from lineament.face.face import Pose
+from lineament.base.arrays import Floats, Ints
+from lineament.base.pose import Pose
 from lineament.head.camera import HEAD_CENTRE_MM, Camera, rotation_of
 from lineament.head.head import Head
 from lineament.head.maps import blurred, ramp, sample

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.face.posing import mean_landmarks_mm
 from lineament.head.camera import Camera
-from lineament.head.posing import mean_landmarks_mm
 
 LIPS = [61, 40, 37, 267, 270, 291, 321, 314, 84, 91]
 NOSE_BASE = 2

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.head.albedo import albedo_model, from_log, to_log
 from lineament.head.head import Head
 from lineament.head.maps import blurred, ramp, resized, sample

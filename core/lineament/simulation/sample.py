@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from lineament.arrays import Rgb
-from lineament.face.face import Pose
+from lineament.base.arrays import Rgb
+from lineament.base.pose import Pose
 from lineament.head.camera import Camera, rotation_of
 from lineament.head.render import Light
 from lineament.progress import SILENT, Progress

@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 
 SCENES = 60
 

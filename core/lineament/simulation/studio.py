@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lineament.arrays import Floats, Ints, Rgb
-from lineament.face.face import Pose
+from lineament.base.arrays import Floats, Ints, Rgb
+from lineament.base.pose import Pose
 from lineament.head.camera import Camera
 from lineament.head.head import Head
 from lineament.head.raster import rasterise, vertex_normals

@@ -9,7 +9,7 @@ from threading import Event
 
 import numpy as np
 
-from lineament.face.face import Pose
+from lineament.base.pose import Pose
 from lineament.models.store import ensure_models
 from lineament.progress import SILENT, Progress
 from lineament.rgbd.frames import Frame
@@ -44,7 +44,7 @@ def virtual_rig(person: int = 1, yaws_deg: Sequence[float] = YAWS_DEG, progress:
     feeds = [
         Feed(
             film[0].sensor,
-            partial(_play, film, began_s, int(rng.normal(0, CLOCK_OFFSET_US)) * bool(at), rng.spawn(1)[0]),
+            partial(_play, film, began_s, int(rng.normal(0, CLOCK_OFFSET_US if at else 0)), rng.spawn(1)[0]),
             SUBORDINATE if at else MASTER,
             PERIOD_US,
         )

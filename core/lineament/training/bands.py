@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lineament.arrays import Bools, Floats, Ints
+from lineament.base.arrays import Bools, Floats, Ints
 from lineament.recognition.calibration import pair_information
+from lineament.recognition.summary import MISLEADING_LRS, Estimate, QualityBand
 from lineament.training.likelihood import Trial
-from lineament.validation.summary import MISLEADING_LRS, Estimate, QualityBand
 
 MOST_BANDS, PAIRS_A_BAND = 6, 150  # of one person
 RESAMPLES = 400

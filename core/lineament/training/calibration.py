@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from lineament.base.files import write_whole
 from lineament.errors import LineamentError
-from lineament.files import write_whole
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration
 from lineament.recognition.fusion import Fusion
-from lineament.recognition.recognisers import BUILTIN, load_recogniser
+from lineament.recognition.loading import load_recogniser
+from lineament.recognition.recognisers import BUILTIN
 from lineament.recognition.result import SCORING_VERSION
 from lineament.recognition.scoring import score_pairs
 from lineament.training.bands import quality_bands
@@ -46,20 +47,20 @@ def calibrate(
     if widen and (real_cameras or work is None):
         raise LineamentError("Widening simulates cameras, so it cannot count as real, and it needs a work folder.")
     out_file.parent.mkdir(parents=True, exist_ok=True)
-    system = load_recogniser(recogniser, progress.part(0, 0.02))
+    loaded = load_recogniser(recogniser, progress.part(0, 0.02))
     if widen and work:
         known = widened(known, work / "widened", progress.part(0.02, 0.1))
     cache = Cache(work / "cache") if work else None
-    described = describe_dataset(system, known, cache, progress.part(0.1 if widen else 0.02, 0.9))
-    trial = Trial(score_pairs(system, *described, progress.part(0.9, 0.92)), people_of(known), real_cameras)
+    described = describe_dataset(loaded, known, cache, progress.part(0.1 if widen else 0.02, 0.9))
+    trial = Trial(score_pairs(loaded, *described, progress.part(0.9, 0.92)), people_of(known), real_cameras)
     scored = trial.mated & np.isfinite(trial.pairs.scores[..., 0])
     blank = Calibration(
         name=name,
         dataset=known.name,
         simulated=not real_cameras,
         people=_check_people(known.path, len(set(trial.people[0][scored.any(1)]))),
-        recogniser=system.name,
-        weights=system.hashes,
+        recogniser=loaded.portable_name,
+        weights=loaded.hashes,
         fusion=rule,
         coefficients={},
         bias=0.0,
@@ -72,7 +73,7 @@ def calibrate(
     calibration, log10_lrs = fit_calibration(blank, [trial]), cross_validated(blank, [trial])
     sheet = fused_sheet(known, trial.pairs, calibration.fusion, log10_lrs[0])
     summary = replace(
-        summarise(sheet, system.name, rule.rule, calibration, progress.part(0.95, 1)),
+        summarise(sheet, loaded.portable_name, rule.rule, calibration, progress.part(0.95, 1)),
         protocol="cross-validated",
         simulated=not real_cameras,
         bands=quality_bands([trial], log10_lrs),

@@ -6,13 +6,14 @@ from functools import cache
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.pose import Pose
 from lineament.face.alignment import CANVAS_PX, CROP_TO_CANVAS, FIVE_POINTS_PX, MIRRORED_POINTS, chained, fit_similarity
 from lineament.face.crop import transformed, warp
-from lineament.face.face import Pose, five_points_of
+from lineament.face.posing import FAR_MM, camera_for, mean_landmarks_mm
 from lineament.head.camera import pose_of, rotation_of
+from lineament.head.landmarks import five_points_of
 from lineament.head.model import head_model
-from lineament.head.posing import FAR_MM, camera_for, mean_landmarks_mm
 from lineament.head.raster import rasterise
 from lineament.head.template import template
 

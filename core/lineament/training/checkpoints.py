@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from lineament.files import write_whole
+from lineament.base.files import write_whole
 from lineament.progress import Progress
 
 STEPS_BETWEEN_CHECKPOINTS = 250

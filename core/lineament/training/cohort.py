@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.cluster import KMeans
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.progress import Progress
 from lineament.recognition.cohort import unit
 from lineament.recognition.recogniser import Network

@@ -8,15 +8,16 @@ import cv2
 import numpy as np
 from scipy.optimize import least_squares
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.pose import Pose
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_photograph
 from lineament.face.alignment import CANVAS_PX
 from lineament.face.detector import distinct, whole_image_proposals
-from lineament.face.face import Pose, five_points_of
 from lineament.face.landmarker import place_landmarks, pose_from
+from lineament.face.posing import mean_landmarks_mm
 from lineament.head.camera import rotation_of
-from lineament.head.posing import mean_landmarks_mm
+from lineament.head.landmarks import five_points_of
 from lineament.models.tflite import run_tflite
 from lineament.progress import Progress
 from lineament.training.canvas import Canvas

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.face.alignment import CANVAS_TO_CROP, chained
 from lineament.progress import Progress
 from lineament.recognition.networks import as_input, student

@@ -5,10 +5,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.face.alignment import CANVAS_PX, CANVAS_TO_CROP, CROP_EYE_DISTANCE_PX, CROP_PX, chained, inverted, nudge
 from lineament.face.crop import warp
-from lineament.head.posing import camera_for
+from lineament.face.posing import camera_for
 from lineament.simulation.cctv import film, harsh_camera, random_camera
 from lineament.simulation.disguises import disguised
 from lineament.simulation.scenery import staged

@@ -1,4 +1,4 @@
-"""The two ways in which five systems learn from a data set: small adapters, or whole Siamese networks."""
+"""The two ways in which the systems learn from a data set: small adapters, or whole Siamese networks."""
 
 import hashlib
 from collections.abc import Callable
@@ -8,25 +8,26 @@ from pathlib import Path
 
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.files import write_whole
+from lineament.base.pose import Pose
 from lineament.errors import LineamentError
-from lineament.face.face import Pose
-from lineament.files import write_whole
 from lineament.progress import Progress
 from lineament.recognition import backbones
 from lineament.recognition.backbones import Backbone
 from lineament.recognition.crops import POSES, crops_of
+from lineament.recognition.loading import SIAMESE_FILE, load_recogniser
 from lineament.recognition.measures import Measures
-from lineament.recognition.recognisers import RECOGNISERS, load_recogniser, split_name
+from lineament.recognition.recognisers import RECOGNISERS, split_name
 from lineament.recognition.result import SYSTEMS
 from lineament.recognition.scoring import score_pairs, similarity
 from lineament.recognition.weights import hashes_with, write_tensors
 from lineament.training.adapters import fit_adapters
+from lineament.training.division import divide
 from lineament.training.gathering import read_people
+from lineament.training.options import TrainingOptions
 from lineament.training.siamese import Gallery, train_siamese
 from lineament.validation.datasets import Dataset, Sample, read_dataset
-from lineament.validation.division import divide
-from lineament.validation.options import TrainingOptions
 from lineament.validation.passes import Cache, crops_in, describe_dataset
 
 Scorer = Callable[[Dataset], tuple[Floats, Floats]]  # references x probes x systems, and the probes' eye distances
@@ -45,6 +46,8 @@ def train_siamese_systems(
     dataset: Path, out: Path, backbone: str, options: TrainingOptions, progress: Progress
 ) -> None:
     """Makes `out` a recogniser, from every camera and distance."""
+    if (out / SIAMESE_FILE).exists():
+        raise LineamentError(f"{out}: already holds a recogniser, and calibrations may rest on it. Choose another.")
     division = divide(read_dataset(dataset))
     learner = learner_for(backbone, options, out, progress.part(0, 0.1))
     if not isinstance(learner, SiameseLearner):
@@ -53,7 +56,7 @@ def train_siamese_systems(
     networks = learner.train(division.training, division.validation, progress.part(0.1, 1))
     for system, network in zip(SYSTEMS, networks, strict=True):
         write_tensors(out / f"{system}.safetensors", network.state_dict())
-    write_whole(out / backbones.DESCRIPTION_FILE, backbones.SiameseDescription(learner.start.name).to_json())
+    write_whole(out / SIAMESE_FILE, backbones.SiameseDescription(learner.start.name).to_json())
 
 
 class AdapterLearner:

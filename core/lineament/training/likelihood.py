@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lineament.arrays import Bools, Floats, Ints
+from lineament.base.arrays import Bools, Floats, Ints
 from lineament.errors import LineamentError
 from lineament.recognition.calibration import TERMS, Calibration, Limit, pair_information, terms_of, usable
 from lineament.recognition.elub import elub

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lineament.arrays import Bools, Floats, Ints, Rgb
+from lineament.base.arrays import Bools, Floats, Ints, Rgb
+from lineament.base.files import writing_whole
+from lineament.base.parallel import each_in_parallel
+from lineament.base.pose import Pose
 from lineament.face.aligner import PASSES, sight
 from lineament.face.alignment import fit_similarity
-from lineament.face.face import Pose
-from lineament.files import writing_whole
-from lineament.parallel import each_in_parallel
 from lineament.progress import Progress
 from lineament.training.canvas import Canvas, blend
 from lineament.training.corpus import canvas_of, list_corpus

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import torch
 
+from lineament.base.files import write_whole
 from lineament.face.aligner import ALIGNER_FILE
-from lineament.files import write_whole
 from lineament.progress import SILENT, Progress
 from lineament.recognition.builtin import cohort_file, network_file, packed_change, read_network, untrained
 from lineament.recognition.exporting import as_onnx
-from lineament.recognition.recognisers import BASIC, BUILTIN_SYSTEMS, STANDARD
+from lineament.recognition.recognisers import BASIC, BUILTIN_RECOGNISERS, STANDARD
 from lineament.recognition.weights import write_tensors
 from lineament.training.aligner import train_aligner
 from lineament.training.cohort import cohort_crops, learn_averages
@@ -23,8 +23,7 @@ from lineament.training.tuning import Lessons, clean_embeddings, tune
 
 ALIGNER_STEPS, ALIGNER_HEADS = (6000, 4000), 250
 DISTILLING_STEPS, TUNING_HEADS = 5500, 1800
-TUNING = {STANDARD: (6000, 0.004), BASIC: (4500, 0.005)}  # steps, and the first rate
-KEPT_CHANGE = 0.85
+TUNING = {STANDARD: (5000, 0.004), BASIC: (2400, 0.005)}  # steps, and the first rate
 
 
 def make_aligner(data: Path, out: Path, steps: int | None = None, progress: Progress = SILENT) -> None:
@@ -47,21 +46,16 @@ def make_recognisers(data: Path, out: Path, steps: int | None = None, progress: 
     targets = clean_embeddings(teacher, pool, progress.part(0.37, 0.38))
     views = rendered_views(pool, TUNING_HEADS, FOR_TUNING, progress.part(0.38, 0.4))
     parts = progress.part(0.4, 0.7), progress.part(0.7, 0.98)
-    for system, start, part in zip(BUILTIN_SYSTEMS, (teacher, pupil), parts, strict=True):
-        usual_steps, rate = TUNING[system]
-        tuned = tune(start, Lessons(teacher, pool, targets, views), steps or usual_steps, rate, work / system, part)
-        write_system(system, start, tuned, pool, out, part.part(1, 1))
+    for recogniser, start, part in zip(BUILTIN_RECOGNISERS, (teacher, pupil), parts, strict=True):
+        usual_steps, rate = TUNING[recogniser]
+        tuned = tune(start, Lessons(teacher, pool, targets, views), steps or usual_steps, rate, work / recogniser, part)
+        write_recogniser(recogniser, tuned, pool, out, part.part(1, 1))
 
 
-def write_system(
-    system: str, start: torch.nn.Sequential, tuned: torch.nn.Sequential, pool: Pool, out: Path, progress: Progress
-) -> None:
-    """Stopping short of the tuned weights keeps more of what the network knew of people outside the pool."""
-    for weights, before in zip(tuned.parameters(), start.parameters(), strict=True):
-        weights.data.lerp_(before.data, 1 - KEPT_CHANGE)
-    write_tensors(network_file(out, system), packed_change(system, tuned))
-    averages = learn_averages(read_network(system, out), cohort_crops(pool), progress)
-    write_tensors(cohort_file(out, system), {"averages": torch.from_numpy(averages).half()})
+def write_recogniser(recogniser: str, tuned: torch.nn.Sequential, pool: Pool, out: Path, progress: Progress) -> None:
+    write_tensors(network_file(out, recogniser), packed_change(recogniser, tuned))
+    averages = learn_averages(read_network(recogniser, out), cohort_crops(pool), progress)
+    write_tensors(cohort_file(out, recogniser), {"averages": torch.from_numpy(averages).half()})
 
 
 def _pool_in(data: Path, out: Path, progress: Progress) -> tuple[Pool, Path]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from lineament.base.pose import Pose
 from lineament.evidence.photograph import Photograph
-from lineament.face.face import Portrait, Pose
+from lineament.face.face import Portrait
 from lineament.face.finder import central_face
 from lineament.head.head import Head
 from lineament.head.render import Light

@@ -9,11 +9,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from lineament.arrays import Ints, Rgb
+from lineament.base.arrays import Ints, Rgb
 from lineament.progress import Progress
 from lineament.recognition.backbones import Backbone
 from lineament.training.checkpoints import resume, save_checkpoint
-from lineament.validation.options import TrainingOptions
+from lineament.training.options import TrainingOptions
 
 SGDW_MOMENTUM, SGDW_DECAY = 0.9, 5e-4  # AdaFace's own; the paper gives none
 

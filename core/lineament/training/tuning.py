@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.face.alignment import CANVAS_TO_CROP, chained
 from lineament.progress import Progress
 from lineament.recognition.networks import CLEAN_LENGTH, as_input

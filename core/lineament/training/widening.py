@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from lineament.base.parallel import each_in_parallel
+from lineament.base.pose import Pose
 from lineament.face.aligner import align, sight
 from lineament.face.alignment import CROP_EYE_DISTANCE_PX
-from lineament.face.face import Portrait, Pose
-from lineament.head.posing import camera_for
-from lineament.parallel import each_in_parallel
+from lineament.face.face import Portrait
+from lineament.face.posing import camera_for
 from lineament.progress import Progress
 from lineament.simulation.cctv import CctvCamera, random_camera
 from lineament.simulation.clips import film_clip

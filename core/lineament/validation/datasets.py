@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from lineament.base.spreadsheets import folded
 from lineament.errors import LineamentError
-from lineament.spreadsheets import folded
 from lineament.validation.folders import Finder
 from lineament.validation.layouts import read_layout
 from lineament.validation.lists import person_key, read_list, read_subjects

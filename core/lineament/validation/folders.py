@@ -5,7 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from lineament.spreadsheets import folded
+from lineament.base.spreadsheets import folded
 
 IMAGE_SUFFIX = re.compile(r"\.(jpe?g|jfif|png|bmp|tiff?|webp|gif|hei[cf]|jp2|p[gp]m|an2|eft)", re.IGNORECASE)
 STRAY = re.compile(r"\.|~\$|__macosx$|@eadir$|\$recycle\.bin$|copy (\(\d+\) )?of ", re.IGNORECASE)

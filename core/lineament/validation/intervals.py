@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from lineament.arrays import Bools, Floats, Ints
+from lineament.base.arrays import Bools, Floats, Ints
+from lineament.recognition.summary import Estimate
 from lineament.validation.metrics import METRICS, Tally
 from lineament.validation.sheet import Sheet
-from lineament.validation.summary import Estimate
 
 RESAMPLES = 200
 MOST_PAIRS = 50_000  # of different people, in a resample; more would hardly narrow the interval

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lineament.spreadsheets import folded
+from lineament.base.spreadsheets import folded
 from lineament.validation.folders import Finder, images_in
 from lineament.validation.lists import read_boxes
 from lineament.validation.samples import Sample

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
+from lineament.base.spreadsheets import folded, read_lines, read_rows
 from lineament.errors import LineamentError
 from lineament.reconstruction.result import MOST_PHOTOGRAPHS
-from lineament.spreadsheets import folded, read_lines, read_rows
 from lineament.validation.folders import Finder
 from lineament.validation.samples import Box, Sample, Subject
 

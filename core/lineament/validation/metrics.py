@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from lineament.arrays import Bools, Floats, Ints
+from lineament.base.arrays import Bools, Floats, Ints
 
 STRINGENT_RATE = 0.01
 

@@ -12,21 +12,25 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from lineament.base.files import write_whole
+from lineament.base.parallel import each_in_parallel
 from lineament.evidence.images import is_recording, read_image_file, read_photograph
 from lineament.face.face import Portrait
 from lineament.face.finder import central_face
 from lineament.face.poses import further_portraits
-from lineament.files import write_whole
-from lineament.parallel import each_in_parallel
 from lineament.progress import SILENT, Progress
 from lineament.recognition.crops import Crops, crops_of
 from lineament.recognition.features import Features, describe
+from lineament.recognition.loading import load_recogniser
 from lineament.recognition.recogniser import Recogniser
-from lineament.recognition.recognisers import BASIC, load_recogniser
+from lineament.recognition.recognisers import BASIC
 from lineament.recognition.result import SCORING_VERSION
 from lineament.recognition.weights import common_hashes
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.validation.datasets import Dataset, Sample
+from lineament.video.search import search_video
+from lineament.video.stills import take_looks
+from lineament.video.video import open_video
 
 PICTURE_COST_S, RECORDING_COST_S, REFERENCE_COST_S = 0.04, 0.6, 1.5
 
@@ -65,10 +69,6 @@ def portrait_of(sample: Sample) -> Portrait | None:
 
 def frames_in(sample: Sample, progress: Progress = SILENT) -> list[Portrait]:
     """The best frames of the person who passes nearest the annotated box, else the centre."""
-    from lineament.video.search import search_video
-    from lineament.video.stills import take_looks
-    from lineament.video.video import open_video
-
     with open_video(sample.path) as video:
         if not (tracks := search_video(video, progress=progress).tracks):
             return []
@@ -139,12 +139,12 @@ def _describe(task: _Task, progress: Progress) -> Features | None:
 
 
 def features_file(cache: Cache, recogniser: Recogniser, sample: Sample, with_heads: bool) -> Path:
-    basic = _basic_hashes(bool(sample.further) or is_recording(sample.path))
+    basic = _basic_hashes(is_recording(sample.path) or not recogniser.likeness)
     return cache.file(sample, with_heads, recogniser.hashes | basic).with_suffix(".features.npz")
 
 
 def _basic_hashes(needed: bool) -> dict[str, str]:
-    """Whatever the recogniser, the basic one joins a recording's tracks and checks further photographs."""
+    """The basic recogniser joins every recording's tracks, and judges likeness for those that cannot."""
     return load_recogniser(BASIC).hashes if needed else {}
 
 

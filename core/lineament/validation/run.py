@@ -3,26 +3,23 @@
 from dataclasses import replace
 from pathlib import Path
 
+from lineament.base.destinations import set_aside
+from lineament.base.files import write_together, writing_whole
+from lineament.base.spreadsheets import folded
 from lineament.errors import LineamentError
 from lineament.evidence.images import is_recording
-from lineament.files import write_together, writing_whole
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration, builtin_calibration
 from lineament.recognition.fusion import LEARNED_RULES, Fusion
-from lineament.recognition.recognisers import BUILTIN, BUILTIN_SYSTEMS, load_recogniser, resolved
-from lineament.spreadsheets import folded
+from lineament.recognition.loading import load_recogniser, located
+from lineament.recognition.recognisers import BUILTIN, BUILTIN_RECOGNISERS, portable_name, resolved
+from lineament.recognition.scoring import score_pairs
+from lineament.recognition.summary import ValidationSummary
 from lineament.validation.datasets import Dataset, read_dataset
-from lineament.validation.options import TrainingOptions
 from lineament.validation.sheet import Sheet, fused_sheet, write_scores
-from lineament.validation.summary import ValidationSummary
+from lineament.validation.summarise import summarise
 from lineament.validation.tables import metrics_csv
 
-PROTOCOLS = {
-    "installed": "As installed (trains nothing)",
-    "intra-setting": "Intra-setting",
-    "cross-setting": "Cross-setting",
-    "cross-dataset": "Cross-dataset",
-}
 SEEN_BEFORE = "the calibration was fitted on these people, so its figures here flatter it"
 
 
@@ -31,49 +28,39 @@ def validate(
     out: Path,
     *,
     split: str | None = None,
-    protocol: str = "installed",
     recogniser: str | None = None,
     fusion: str | None = None,
     calibration: Calibration | None = None,
-    train_on: Path | None = None,
-    options: TrainingOptions | None = None,
     progress: Progress = SILENT,
 ) -> ValidationSummary:
-    """Writes scores.csv, metrics.csv and summary.json. `train_on` is the cross-dataset protocol's other data set."""
-    from lineament.validation.summarise import summarise
-
-    if protocol not in PROTOCOLS:
-        raise LineamentError(f"'{protocol}' is not a protocol. Choose from {', '.join(PROTOCOLS)}.")
-    if (protocol == "cross-dataset") != (train_on is not None):
-        raise LineamentError(
-            "The cross-dataset protocol, and no other, takes a second data set to train on (--train-on)."
-        )
-    if calibration and protocol != "installed":
-        raise LineamentError(f"The {protocol} protocol trains new weights, so no calibration applies to it.")
-    tested, work = dataset if isinstance(dataset, Dataset) else read_dataset(dataset, split), progress.part(0, 0.93)
+    """Measures a recogniser as it is installed, and writes scores.csv, metrics.csv and summary.json."""
+    tested = dataset if isinstance(dataset, Dataset) else read_dataset(dataset, split)
     if calibration:
         calibration.check_version()
-    recogniser = resolved(recogniser or (calibration.recogniser if calibration else BUILTIN))
-    if protocol == "installed" and recogniser in BUILTIN_SYSTEMS:
+        recogniser = recogniser or located(calibration.recogniser, calibration.weights)
+    recogniser = resolved(recogniser or BUILTIN)
+    if recogniser in BUILTIN_RECOGNISERS:
         calibration = calibration or builtin_calibration(is_recording(tested.probes[0].path), recogniser)
     rule = Fusion(fusion or (calibration.fusion.rule if calibration else "average")).rule
     out.mkdir(parents=True, exist_ok=True)
-    if protocol == "installed":
-        sheet = _installed(tested, recogniser, rule, calibration, out / "cache", work)
-    else:
-        from lineament.validation.protocols import protocol_sheet
-
-        sheet = protocol_sheet(protocol, tested, train_on, recogniser, rule, options or TrainingOptions(), out, work)
+    sheet = _scored(tested, recogniser, rule, calibration, out / "cache", progress.part(0, 0.93))
     calibration = None if sheet.log10_lrs is None else calibration
-    summary = replace(summarise(sheet, recogniser, rule, calibration, progress.part(0.93, 0.98)), protocol=protocol)
+    summary = summarise(sheet, portable_name(recogniser), rule, calibration, progress.part(0.93, 0.98))
     if calibration and _was_fitted_on(calibration, tested):
         summary = replace(summary, caveat="; ".join(filter(None, (summary.caveat, SEEN_BEFORE))))
-    progress.report(0.98, "Writing the scores")
-    with writing_whole(out / "scores.csv") as scores:  # so that the folder never holds parts of two runs
+    write_results(sheet, summary, out, progress.part(0.98, 1))
+    return summary
+
+
+def write_results(sheet: Sheet, summary: ValidationSummary, out: Path, progress: Progress) -> None:
+    """Those of an earlier run move to a sub-folder, so that none is lost and `out` never holds parts of two."""
+    progress.report(0, "Writing the scores")
+    small_files = {out / "metrics.csv": metrics_csv(summary).encode(), out / "summary.json": summary.to_json()}
+    with writing_whole(out / "scores.csv") as scores:
         write_scores(sheet, scores)
         scores.flush()
-        write_together({out / "metrics.csv": metrics_csv(summary).encode(), out / "summary.json": summary.to_json()})
-    return summary
+        set_aside([out / "scores.csv", *small_files])
+        write_together(small_files)
 
 
 def _was_fitted_on(calibration: Calibration, dataset: Dataset) -> bool:
@@ -82,11 +69,10 @@ def _was_fitted_on(calibration: Calibration, dataset: Dataset) -> bool:
     return folder.name in calibration.further_datasets or (calibration.dataset == dataset.name and same_people)
 
 
-def _installed(
+def _scored(
     dataset: Dataset, name: str, rule: str, calibration: Calibration | None, cache: Path, progress: Progress
 ) -> Sheet:
     """A calibration gives LRs for its own fusion rule only."""
-    from lineament.recognition.scoring import score_pairs
     from lineament.validation.passes import Cache, describe_dataset
 
     fitted = {fusion.rule: fusion for fusion in (calibration.fusion, *calibration.other_fusions)} if calibration else {}

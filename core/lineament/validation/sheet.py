@@ -6,11 +6,11 @@ from typing import BinaryIO
 
 import numpy as np
 
-from lineament.arrays import Bools, Floats, Ints
+from lineament.base.arrays import Bools, Floats, Ints
+from lineament.base.spreadsheets import csv_text
 from lineament.recognition.fusion import Fusion
 from lineament.recognition.measures import Pairs
 from lineament.recognition.result import SCORE_NAMES
-from lineament.spreadsheets import csv_text
 from lineament.validation.datasets import Dataset
 
 

@@ -6,15 +6,12 @@ from collections import Counter
 import numpy as np
 from scipy.special import ndtr
 
-from lineament.arrays import Bools, Floats
+from lineament.base.arrays import Bools, Floats
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration
 from lineament.recognition.fusion import FUSION_RULES
 from lineament.recognition.result import SCORE_NAMES, SYSTEMS
-from lineament.validation.intervals import estimate_metrics
-from lineament.validation.metrics import Tally, cllr, cllr_min, correlations, pool_adjacent_violators
-from lineament.validation.sheet import Sheet
-from lineament.validation.summary import (
+from lineament.recognition.summary import (
     ALL_PROBES,
     ConditionSummary,
     Estimate,
@@ -23,6 +20,9 @@ from lineament.validation.summary import (
     SystemSummary,
     ValidationSummary,
 )
+from lineament.validation.intervals import estimate_metrics
+from lineament.validation.metrics import Tally, cllr, cllr_min, correlations, pool_adjacent_violators
+from lineament.validation.sheet import Sheet
 
 LEAST_GROUP = 8
 CURVE_RATES = ndtr(np.linspace(-4.2, 4.2, 85))  # evenly spread on a DET plot

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from lineament.base.spreadsheets import csv_text
 from lineament.recognition.result import SCORE_TITLES
-from lineament.spreadsheets import csv_text
-from lineament.validation.summary import METRIC_TITLES, Estimate, LikelihoodSummary, ValidationSummary
+from lineament.recognition.summary import METRIC_TITLES, Estimate, LikelihoodSummary, ValidationSummary
 
 
 def metrics_csv(summary: ValidationSummary) -> str:

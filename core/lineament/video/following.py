@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.evidence.photograph import Photograph
 from lineament.face.candidates import examine
 from lineament.face.crop import square_transform, transformed, warp

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from lineament.arrays import Floats, Ints
+from lineament.base.arrays import Floats, Ints
 
 UNKNOWN = -(2**62)  # in place of a timestamp
 
 
 @dataclass(frozen=True, eq=False)
 class Index:
-    """Cases store it: never rename a field."""
+    """Where each frame lies in the file, and what the file says of itself."""
 
     packets: Ints  # for each frame, the number of the packet that holds it
     times_s: Floats  # for each frame, from the first

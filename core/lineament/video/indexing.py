@@ -10,7 +10,7 @@ import av
 import numpy as np
 from av.video.stream import VideoStream
 
-from lineament.arrays import Floats, Ints
+from lineament.base.arrays import Floats, Ints
 from lineament.errors import LineamentError
 from lineament.progress import SILENT, Progress
 from lineament.video.index import UNKNOWN, Index
@@ -67,11 +67,10 @@ def index_frames(opener: Opener, name: str, progress: Progress = SILENT) -> Inde
     with open_stream(opener, name) as stream:
         survey, container = _survey(numbered(stream, "Counting the frames")), stream.container.format.name
         order = _order(survey, stream, decode) if len(survey.keys) else survey.keys
-        if len(order) <= container.endswith(PICTURES):  # FFmpeg would patch up a picture that is damaged
-            cause = (
-                UNREADABLE if container.endswith(PICTURES) else "none of its frames can be decoded. Export it again."
-            )
-            raise LineamentError(f"{name}: {cause}")
+        if container.endswith(PICTURES) and len(order) <= 1:  # FFmpeg would patch up a picture that is damaged
+            raise LineamentError(f"{name}: {UNREADABLE}")
+        if not len(order):
+            raise LineamentError(f"{name}: none of its frames can be decoded. Export it again.")
         times_s = _times_s(survey, stream, order)
         stated_s, broken = _length_missed_s(survey, stream, order, times_s), _last_is_broken(survey, stream)
         if broken or (stated_s and stream.codec_context.has_b_frames):  # frames before later ones may be missing

@@ -6,8 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from lineament.arrays import Floats
-from lineament.recognition.recognisers import BASIC, load_recogniser
+from lineament.base.arrays import Floats
+from lineament.recognition.crops import crops_of
+from lineament.recognition.loading import judge_of_likeness
+from lineament.recognition.scoring import similarity
 from lineament.video.following import Stretch
 from lineament.video.index import Index
 from lineament.video.tracks import Track
@@ -15,9 +17,6 @@ from lineament.video.tracks import Track
 LONGEST_GAP_S = 3.0
 REACH_SIDES, SPEED_SIDES_S = 1.0, 10.0  # how far a face can be from where it was lost, at a brisk walk
 MOST_GROWTH = 1.6
-# Two stretches are one person only on a likeness that strangers hardly reach: the basic system's score, less what
-# look-alikes share. A face that shows little, being masked or tiny, is never joined.
-LEAST_SCORE, LEAST_INFORMATION = 0.7, 0.5
 MOST_PASSAGES = 8  # of one person; a recording with more is taken to show several
 MOST_LOOKS = 200  # kept of each track
 TOGETHER_S = 0.5
@@ -26,7 +25,7 @@ Passage = list[Stretch]
 
 
 def tracks_from(stretches: Sequence[Stretch], index: Index) -> tuple[tuple[Track, ...], bool]:
-    """Also says whether they all seem to be of one person."""
+    """The tracks in the order in which they appear, and whether they all seem to be of one person."""
     embedding = cache(_embedding)
 
     def unlikeness(first: Stretch, second: Stretch) -> float:
@@ -58,18 +57,18 @@ def tracks_from(stretches: Sequence[Stretch], index: Index) -> tuple[tuple[Track
 
 
 def _embedding(stretch: Stretch) -> Floats:
-    from lineament.recognition.crops import crops_of
-
     assert stretch.best
-    return load_recogniser(BASIC).embed(crops_of([stretch.best]).pictures)[0]
+    return judge_of_likeness().embed(crops_of([stretch.best]).pictures)[0]
 
 
 def _unlikeness(first: Floats, second: Floats) -> float:
-    from lineament.recognition.scoring import similarity
-
-    if min(np.linalg.norm(first), np.linalg.norm(second)) < LEAST_INFORMATION:
+    """Below 1 only for a likeness that strangers hardly reach. A masked or tiny face shows too little for that."""
+    judge = judge_of_likeness()
+    assert judge.likeness
+    if min(np.linalg.norm(first), np.linalg.norm(second)) < judge.likeness.least_information:
         return np.inf
-    return (1 - similarity(first, second, True, load_recogniser(BASIC).cohort).item()) / (1 - LEAST_SCORE)
+    score = similarity(first, second, judge.by_cosine, judge.cohort).item()
+    return (1 - score) / (1 - judge.likeness.least_score_to_join)
 
 
 def _best(passage: Passage) -> Stretch:

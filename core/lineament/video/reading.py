@@ -16,7 +16,7 @@ FRAME_ROWS, FIELD_ROWS = (480, 576), (240, 288)
 
 @dataclass(frozen=True)
 class Reading:
-    """Cases store it: never rename a field."""
+    """Which field of each frame is taken, and how wide its pixels are."""
 
     field: Field = "both"
     pixel_aspect: float = 1.0  # a stored pixel's width over its height
@@ -50,6 +50,7 @@ def assumed_aspect(index: Index) -> float | None:
 
 
 def notes_on(index: Index, reading: Reading) -> list[str]:
-    assumed = reading.pixel_aspect == assumed_aspect(index)
+    if reading.pixel_aspect != assumed_aspect(index):
+        return index.notes
     size = "{} x {}".format(*index.size_px)
-    return index.notes + [f"The frames are a television raster, {size}, and are taken to fill a 4:3 screen."] * assumed
+    return [*index.notes, f"The frames are a television raster, {size}, and are taken to fill a 4:3 screen."]

@@ -11,12 +11,12 @@ from itertools import combinations
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
+from lineament.base.threads import one_blas_thread
 from lineament.face.description import describe_face
 from lineament.face.detector import Proposal, overlap
 from lineament.face.searching import margin, weigh
 from lineament.progress import SILENT, Progress
-from lineament.threads import one_blas_thread
 from lineament.video.following import Follower, Stretch
 from lineament.video.index import clock
 from lineament.video.joining import tracks_from
@@ -77,7 +77,7 @@ class _Searcher:
             [each for pair in combinations(self.followers, 2) if overlap(pair[0].place, pair[1].place) for each in pair]
         )
         if last or self._sweeper.is_due(frame.time_s):
-            for proposal in self._sweeper.proposals(pixels, frame.time_s + last * FINEST_PERIOD_S / 2):
+            for proposal in self._sweeper.proposals(pixels, frame.time_s + (FINEST_PERIOD_S / 2 if last else 0)):
                 self._consider(proposal, frame, pixels)
 
     def _consider(self, proposal: Proposal, frame: Frame, pixels: Rgb) -> None:

@@ -53,7 +53,9 @@ def choose_track(video: Video, search: Search, number: int | None) -> int:
     if not tracks:
         raise LineamentError(f"{video.name}: no face found in its {len(video)} frames.{ending}")
     if number is None and not search.one_person:
-        places = listing(tracks[:MOST_LISTED], video.index) + ["and more"] * (len(tracks) > MOST_LISTED)
+        places = listing(tracks[:MOST_LISTED], video.index)
+        if len(tracks) > MOST_LISTED:
+            places.append("and more")
         raise LineamentError(
             f"{video.name}: {len(tracks)} people found: {'; '.join(places)}. Choose one with --face N.{ending}"
         )

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Bools, Rgb
+from lineament.base.arrays import Bools, Rgb
 from lineament.face.detector import Proposal, distinct, finer_scales, tiled_proposals, whole_image_proposals
 from lineament.face.searching import LEAST_SIDE_PX
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lineament.arrays import Floats, Ints, Rgb
+from lineament.base.arrays import Floats, Ints, Rgb
 from lineament.face.face import Face
 from lineament.video.index import Index, clock
 from lineament.video.reading import Reading
@@ -13,11 +13,14 @@ from lineament.video.reading import Reading
 MOST_FRAMES = 5  # in one probe
 LEAST_SHARE = 0.7  # of the best frame's quality: a frame much poorer than that adds only noise
 LEAST_APART_S = 0.15  # frames closer than this share their noise
+# These only rank one person's frames, and are set by judgement. At each "telling" value, its factor is 1/e from an end.
+TELLING_EYE_DISTANCE_PX, TELLING_TURN_DEG = 20, 55
+HARMLESS_BLUR, LEAST_SHARPNESS, ENOUGH_BRIGHTNESS = 0.4, 0.05, 0.25
 
 
 @dataclass(frozen=True)
 class Look:
-    """A frame in which the face was detected afresh and measured. Cases store it: never rename a field."""
+    """A frame in which the face was detected afresh and measured."""
 
     frame: int
     quality: float  # 0 to 1
@@ -28,7 +31,7 @@ class Look:
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """Cases store it: never rename a field."""
+    """One person's face, followed from frame to frame."""
 
     frames: Ints  # rising
     boxes_px: Floats  # in each of them: x, y and side
@@ -52,7 +55,7 @@ class Track:
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """Cases store it: never rename a field."""
+    """All the tracks that were found in a recording."""
 
     reading: Reading
     tracks: tuple[Track, ...]  # numbered from 1 as they appear, and from the left among those who come together
@@ -84,10 +87,10 @@ def spaced(looks: Sequence[Look], index: Index, most: int) -> list[Look]:
 def frame_quality(face: Face) -> float:
     """0 to 1, from size, sharpness, pose, exposure and the detector's confidence, which covering lowers."""
     measured, pose = face.quality, face.pose
-    size = 1 - np.exp(-measured.frontal_eye_distance_px / 20)
-    sharpness = np.clip((1 - measured.blur) / 0.6, 0.05, 1)
-    facing = np.exp(-((pose.yaw_deg / 55) ** 2) - (pose.pitch_deg / 55) ** 2)
-    exposure = min(measured.brightness / 0.25, 1) * (1 - measured.clipped_fraction) ** 2
+    size = 1 - np.exp(-measured.frontal_eye_distance_px / TELLING_EYE_DISTANCE_PX)
+    sharpness = np.clip((1 - measured.blur) / (1 - HARMLESS_BLUR), LEAST_SHARPNESS, 1)
+    facing = np.exp(-(pose.yaw_deg**2 + pose.pitch_deg**2) / TELLING_TURN_DEG**2)
+    exposure = min(measured.brightness / ENOUGH_BRIGHTNESS, 1) * (1 - measured.clipped_fraction) ** 2
     return float(size * np.sqrt(sharpness * face.confidence) * facing * exposure)
 
 

@@ -18,7 +18,7 @@ from av.video.frame import PictureType
 from av.video.reformatter import Interpolation, VideoReformatter
 from av.video.stream import VideoStream
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.errors import LineamentError
 from lineament.progress import SILENT, Progress
 from lineament.video.index import UNKNOWN, Index

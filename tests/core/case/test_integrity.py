@@ -5,7 +5,7 @@ from dataclasses import astuple, replace
 import numpy as np
 import pytest
 
-from lineament.case.audit import sha256_of
+from lineament.base.files import sha256_of
 from lineament.case.case import Case
 from lineament.case.integrity import check_case
 from lineament.errors import LineamentError
@@ -57,7 +57,7 @@ def test_an_altered_case_is_not_used(case):
     case.close()
     run_sql(case.path, CHANGE + PROBE)
     with Case.open(case.path) as again, pytest.raises(LineamentError, match="changed or removed"):
-        again.photograph("P1")
+        again.exhibits.photograph("P1")
     run_sql(case.path, "DELETE FROM log WHERE number = 6")
     with pytest.raises(LineamentError, match="Log entry 6 was removed"):
         Case.open(case.path)
@@ -69,19 +69,19 @@ def test_a_rewritten_chain_passes_alone_and_fails_against_its_report(case):
         [(body,)] = database.execute(
             "UPDATE records SET body = replace(body, ':1.3,', ':3.1,') WHERE entry = 11 RETURNING body"
         )
-        entry = replace(case.entry(11), record_sha256=sha256_of(body.encode()))
+        entry = replace(case.log.entry(11), record_sha256=sha256_of(body.encode()))
         database.execute("REPLACE INTO log VALUES (?,?,?,?,?,?,?,?,?,?)", (*astuple(entry)[:-1], entry.true_hash))
         database.execute("UPDATE head SET hash = ?", (entry.true_hash,))
     assert check_case(case.path).passed
-    assert "the log was rewritten" in check_case(case.path, case.head).faults[0]
-    assert "no longer has entry 12" in check_case(case.path, replace(case.head, entries=12)).faults[0]
-    assert "another case" in check_case(case.path, replace(case.head, case_id="x")).faults[0]
+    assert "the log was rewritten" in check_case(case.path, case.log.head).faults[0]
+    assert "no longer has entry 12" in check_case(case.path, replace(case.log.head, entries=12)).faults[0]
+    assert "another case" in check_case(case.path, replace(case.log.head, case_id="x")).faults[0]
 
 
 def test_a_changed_byte_is_found_or_changes_nothing_that_the_case_holds(case):
     def held(case):
-        heads = [head.texture.tobytes() for head in case.reconstructions("R1").values()]
-        return case.entries, case.comparisons(), case.content("R1"), case.content("P1"), heads
+        heads = [head.texture.tobytes() for head in case.heads.fitted_to(case.faces.entries("R1")).values()]
+        return case.log.entries, case.comparisons(), case.content("R1"), case.content("P1"), heads
 
     before = held(case)
     case.close()
@@ -100,3 +100,23 @@ def test_a_changed_byte_is_found_or_changes_nothing_that_the_case_holds(case):
             with Case.open(case.path, read_only=True) as again:
                 assert held(again) == before
     assert found > 180
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "CREATE TRIGGER quiet BEFORE INSERT ON log BEGIN SELECT RAISE(IGNORE); END",
+        "CREATE VIEW quiet AS SELECT 1",
+        "CREATE TABLE quiet (secret)",
+        "ALTER TABLE view_state ADD COLUMN extra",
+        "DROP TABLE view_state",
+    ],
+)
+def test_a_change_to_the_schema_fails_and_the_case_does_not_open(case, statement):
+    case.close()
+    with closing(sqlite3.connect(case.path)) as database:
+        database.executescript(statement)
+    [fault] = check_case(case.path).faults
+    assert "added or redefined" in fault or "tables was removed" in fault
+    with pytest.raises(LineamentError, match="has been altered"):
+        Case.open(case.path)

@@ -5,12 +5,12 @@ import pytest
 from PIL import Image
 
 import lineament
+from lineament.base.pose import Pose
 from lineament.case.case import Case
-from lineament.case.computing import compare_files
 from lineament.case.integrity import check_case
+from lineament.casework.files import compare_files
 from lineament.errors import LineamentError
 from lineament.evidence.images import decode_photograph, further_poses
-from lineament.face.face import Pose
 from lineament.simulation.people import invent_person
 from lineament.simulation.sample import SAMPLE_SEED
 from lineament.simulation.studio import photograph_person
@@ -106,9 +106,9 @@ def test_every_pose_is_used_and_traces_to_the_untouched_record(sample_images, tm
     assert made.result.scores == pytest.approx(lineament.compare(booking, probe).scores, abs=1e-5)
     assert compare_files(path, booking, probe).reference_face_entries == made.reference_face_entries
     with Case.open(path) as case:
-        assert [(e.label, e.pose) for e in case.photographs_of("R1")] == [("R1", 0), ("R2", 1)]
+        assert [(e.label, e.pose) for e in case.exhibits.photographs_of("R1")] == [("R1", 0), ("R2", 1)]
         assert case.content("R1") == case.content("R2") == booking.read_bytes()
-        assert (case.photograph("R2").pixels == np.asarray(Image.open(turned))).all()
-        assert len(case.reconstructions("R1")["landmark"].cameras) == 2
-        assert [entry.summary for entry in case.entries if entry.action == "pose left out"] == caplog.messages[:1]
+        assert (case.exhibits.photograph("R2").pixels == np.asarray(Image.open(turned))).all()
+        assert len(case.heads.fitted_to(case.faces.entries("R1"))["landmark"].cameras) == 2
+        assert [entry.summary for entry in case.log.entries if entry.action == "pose left out"] == caplog.messages[:1]
     assert check_case(path).passed

@@ -2,16 +2,17 @@ import cv2
 import numpy as np
 import pytest
 
+from lineament.base.pose import Pose
 from lineament.errors import LineamentError
 from lineament.evidence.images import read_photograph
 from lineament.evidence.photograph import Photograph
 from lineament.face.aligner import align
 from lineament.face.alignment import fit_similarity
 from lineament.face.crop import square_transform, transformed, warp
-from lineament.face.face import Pose, five_points_of
 from lineament.face.finder import central_face, choose_face, find_faces, find_subjects
 from lineament.face.landmarker import mirror_landmarks
 from lineament.head.camera import Camera
+from lineament.head.landmarks import five_points_of
 from lineament.simulation.people import invent_person
 from lineament.simulation.studio import photograph_person
 

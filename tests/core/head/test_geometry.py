@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from lineament.base.pose import Pose
 from lineament.face.crop import square_transform, transformed
-from lineament.face.face import Pose
 from lineament.head.camera import Camera, pose_of, rotation_of
 from lineament.head.maps import fill_in, sample
 from lineament.head.model import head_model

@@ -9,7 +9,8 @@ from safetensors.torch import save_file
 from lineament.errors import LineamentError
 from lineament.recognition.backbones import published_backbone
 from lineament.recognition.iresnet import IResNet
-from lineament.recognition.recognisers import RECOGNISERS, load_recogniser
+from lineament.recognition.loading import load_recogniser
+from lineament.recognition.recognisers import RECOGNISERS
 
 CROPS = np.full((1, 112, 112, 3), (255, 0, 0), np.uint8)
 

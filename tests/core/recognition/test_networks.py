@@ -19,7 +19,9 @@ def test_an_exported_network_gives_what_torch_does():
     block[1].weight.data.uniform_(-1.5, 1.5)  # Espressif's slopes are of either sign, and some are over 1
     images = torch.randn(4, 3, 8, 8)
     network(images)  # gives the normalisation its statistics
-    assert open_session(as_onnx(network.eval()))(images.numpy()) == pytest.approx(network(images).detach().numpy(), abs=1e-5)
+    assert open_session(as_onnx(network.eval()))(images.numpy()) == pytest.approx(
+        network(images).detach().numpy(), abs=1e-5
+    )
 
 
 def test_packed_weights_come_back_within_a_step():
@@ -31,7 +33,9 @@ def test_packed_weights_come_back_within_a_step():
 
 
 def test_espressif_s_file_is_read_as_a_network_that_knows_faces(standard, shared_data):
-    people = [folder for folder in sorted((shared_data / "lfw-train").iterdir())[:60] if len(list(folder.iterdir())) > 1]
+    people = [
+        folder for folder in sorted((shared_data / "lfw-train").iterdir())[:60] if len(list(folder.iterdir())) > 1
+    ]
     crops = np.stack([read_photograph(path).pixels for folder in people[:6] for path in sorted(folder.iterdir())[:2]])
     embeddings = nn.functional.normalize(untrained("standard")(as_input(crops)))
     cosines = (embeddings[::2] @ embeddings[1::2].T).numpy()

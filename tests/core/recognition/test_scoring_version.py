@@ -7,12 +7,13 @@ If this fails after a change to the finder, a reconstruction, the crop or the sc
 import numpy as np
 import pytest
 
+from lineament.base.pose import Pose
 from lineament.comparison import compare_probe, enrol
 from lineament.evidence.photograph import Photograph
-from lineament.face.face import Portrait, Pose
+from lineament.face.face import Portrait
 from lineament.face.finder import central_face
 from lineament.recognition.calibration import builtin_calibration
-from lineament.recognition.recognisers import load_recogniser
+from lineament.recognition.loading import load_recogniser
 from lineament.recognition.result import SCORING_VERSION
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.simulation.people import invent_person
@@ -40,7 +41,7 @@ def figures_of(system):
 def test_scores_move_only_with_the_version(system, request):
     if system == "standard":
         request.getfixturevalue("standard")
-    assert builtin_calibration(system=system).scoring_version == SCORING_VERSION
+    assert builtin_calibration(recogniser=system).scoring_version == SCORING_VERSION
     figures, pinned = figures_of(system), np.array(PINNED[SCORING_VERSION][system])
     assert figures[:, :2] == pytest.approx(pinned[:, :2], abs=0.001)
     assert figures[:, 2] == pytest.approx(pinned[:, 2], abs=0.011)  # it is rounded

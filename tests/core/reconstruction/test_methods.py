@@ -8,9 +8,10 @@ import pytest
 import torch
 
 import lineament
+from lineament.base.pose import Pose
 from lineament.errors import Cancelled, LineamentError
 from lineament.evidence.photograph import Photograph
-from lineament.face.face import Portrait, Pose
+from lineament.face.face import Portrait
 from lineament.face.finder import central_face, move_landmark
 from lineament.head.camera import Camera, pose_of
 from lineament.head.maps import resized
@@ -22,7 +23,7 @@ from lineament.reconstruction.disagreement import disagreement_mm, laid_on
 from lineament.reconstruction.fitting.solver import moved_camera, project_with_slopes
 from lineament.reconstruction.matching import camera_for
 from lineament.reconstruction.methods import reconstruct_each
-from lineament.reconstruction.result import METHODS
+from lineament.reconstruction.registry import METHODS
 from lineament.simulation.people import invent_person
 from lineament.simulation.studio import photograph_person
 from lineament.training.heads.london import NEUTRAL_VIEWS, london_sitting

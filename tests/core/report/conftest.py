@@ -14,9 +14,11 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import pkcs12
 
+from lineament.base.laboratory import Laboratory
 from lineament.report.export import export_report
 from lineament.report.keys import KeyFile, make_self_signed_key, unlocked
-from lineament.report.laboratory import Laboratory
+
+NEVER_CRITICAL = x509.CRLDistributionPoints, x509.AuthorityInformationAccess
 
 
 class Authority:
@@ -42,7 +44,7 @@ class Authority:
         start, end = (datetime.now(UTC) + timedelta(days=count) for count in days)
         builder = x509.CertificateBuilder(self.name, name, key.public_key(), x509.random_serial_number())
         for extension in extensions:
-            builder = builder.add_extension(extension, critical=True)
+            builder = builder.add_extension(extension, critical=not isinstance(extension, NEVER_CRITICAL))
         return builder.not_valid_before(start).not_valid_after(end).sign(self.key, hashes.SHA256())
 
 

@@ -8,16 +8,18 @@ import numpy as np
 import pypdfium2
 import pytest
 
+from lineament.base.laboratory import Laboratory, load_laboratory, save_laboratory
 from lineament.case.case import Case
 from lineament.case.contents import Details
 from lineament.case.worksheet import Findings, Mark, Observation
+from lineament.casework.examining import record_findings
+from lineament.casework.sightings import note_scores_seen
 from lineament.errors import LineamentError
 from lineament.recognition.result import verbal_strength
 from lineament.report.export import draft_pdf, export_report
 from lineament.report.fonts import REGULAR, printable, runs
-from lineament.report.laboratory import Laboratory, load_laboratory, save_laboratory
+from lineament.report.results import attached_json
 from lineament.report.text import BODY, break_lines
-from lineament.report.verification import attached_results
 from lineament.report.wording import NO_OPINION
 from lineament.validation.summarise import summarise_likelihood
 
@@ -44,32 +46,37 @@ def test_a_draft_without_findings(case, tmp_path, tool):
         "Tippett plot",
         "SYNTHETIC",
         "simulated cameras",
-        case.exhibit("P1").sha256,
+        case.exhibits.get("P1").sha256,
     ):
         assert words in text
     assert "match" not in text.lower() and "moderate support" not in text.lower()
     with closing(pypdfium2.PdfDocument(pdf)) as document:
         assert sum(bookmark.level == 0 for bookmark in document.get_toc()) == 13
         assert document.count_attachments() == 1
-    results = attached_results(pdf)
+    results = attached_json(pdf)
     assert results["comparisons"][0]["result"] == case.comparisons()[0].result.to_dict()
-    assert results["chain_head"]["hash"] == case.entries[-1].previous
+    assert results["chain_head"]["hash"] == case.log.entry(11).hash
     fonts = tool("pdffonts", tmp_path / "draft.pdf").splitlines()[2:]
     assert fonts and all(re.search(r"yes +yes +yes", font) for font in fonts)
 
 
 def test_the_opinion_its_history_and_a_disagreement_are_reported(case):
     seen = {"Nose": Observation("similar", "Broad tip", (Mark("P1", (-5, 20, 40, 60)),))}
-    case.record_findings(Findings("R1", "P1", observations=seen, level=0))
-    case.mark_scores_seen("C1")
-    case.record_findings(Findings("R1", "P1", observations=seen, level=2))
-    case.record_findings(
-        Findings("R1", "P1", "Ben", "verifier", observations={"Nose": Observation("different")}, level=-1)
+    record_findings(case, Findings("R1", "P1", observations=seen, level=0))
+    note_scores_seen(case, "C1")
+    record_findings(case, Findings("R1", "P1", observations=seen, level=2))
+    record_findings(
+        case, Findings("R1", "P1", "Ben", "verifier", observations={"Nose": Observation("different")}, level=-1)
     )
     first, *rest = pages_of(draft_pdf(case))
     assert "Moderate support for the same person" in first and NO_OPINION not in first
     assert "disagrees (weak support for different people)" in first
-    for words in ("first shown before that", "was: inconclusive", "Nose: the first examiner has", "Broad tip"):
+    for words in (
+        "the conclusion then was: inconclusive",
+        "was: inconclusive",
+        "Nose: the first examiner has",
+        "Broad tip",
+    ):
         assert words in " ".join(rest)
 
 
@@ -121,9 +128,9 @@ def test_very_long_text_flows_over_pages_and_none_is_lost(case, made_up):
 
     case.set_details(Details(question=long("qq"), notes=long("nn") + "x" * 500, title=long("tt")))
     made_up.exhibit(case, "probe", source=long("ss"))
-    case.withdraw_exhibit("P2", long("ww"))
-    case.record_findings(
-        Findings("R1", "P1", observations={"Skin": Observation("similar", long("kk"))}, reasons=long("rr"))
+    case.exhibits.withdraw("P2", long("ww"))
+    record_findings(
+        case, Findings("R1", "P1", observations={"Skin": Observation("similar", long("kk"))}, reasons=long("rr"))
     )
     pages = pages_of(draft_pdf(case, Laboratory(declarations=long("dd"))))
     words = set(" ".join(pages).split())
@@ -133,7 +140,7 @@ def test_very_long_text_flows_over_pages_and_none_is_lost(case, made_up):
 
 
 def test_a_simulated_capture_says_so_on_page_one(case, made_up):
-    case.choose_face(case.add_capture(made_up.capture()).label, made_up.face())
+    case.faces.choose(case.exhibits.add_capture(made_up.capture()).label, made_up.face())
     made_up.compare(case, "R2", log10_lr=None, scores=case.comparisons()[0].result.scores | {"capture": 0.777})
     first, *rest = pages_of(draft_pdf(case))
     assert "R2. Simulated: the virtual rig" in first
@@ -174,3 +181,28 @@ def test_a_validation_with_no_errors_can_be_drawn(case, made_up, monkeypatch):
     monkeypatch.setattr(made_up, "validation", lambda: validation)
     made_up.compare(case)
     assert " ".join(pages_of(draft_pdf(case))).count("Calibration plot") == 2
+
+
+def test_a_withdrawn_probe_heads_nothing(case, made_up):
+    record_findings(case, Findings("R1", "P1", level=3))
+    case.exhibits.withdraw("P1", "Wrong camera")
+    first, *rest = pages_of(draft_pdf(case))
+    assert NO_OPINION in first and "Set aside, since an exhibit was withdrawn: C1" in first
+    assert not any(words in first for words in ("Likelihood ratio: 20", "Strong support", "Probe P1"))
+    assert " ".join(rest).count("kept for the record only") == 2
+    made_up.compare(case, probe=made_up.exhibit(case, "probe").label, log10_lr=-1.0)
+    assert "Likelihood ratio: 1/10" in pages_of(draft_pdf(case))[0]
+
+
+def test_a_report_names_no_folder(case, tmp_path):
+    case.log.add("head exported", f"Landmark fit, to {tmp_path / 'head.glb'}", "R1")  # as 0.2.0 wrote it
+    export_report(case, tmp_path / "first.pdf")
+    pdf = draft_pdf(case)
+    assert str(tmp_path) in case.exhibits.get("R1").source
+    assert tmp_path.name not in "".join(pages_of(pdf)).replace(" ", "") + str(attached_json(pdf))
+
+
+def test_a_direction_control_in_a_name_is_shown_and_reverses_nothing(case, made_up):
+    exhibit = made_up.exhibit(case, "probe", "a\u202egnp.png")
+    assert case.log.entries[-2].summary == f"a[U+202E]gnp.png, SHA-256 {exhibit.sha256}"
+    assert "a[U+202E]gnp.png" in " ".join(pages_of(draft_pdf(case)))

@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 from io import BytesIO
@@ -59,15 +60,18 @@ def test_trust_comes_only_from_the_roots_given(case, signed_report, authority, o
 def test_a_countersignature_and_timestamps_leave_the_first_signature_intact(
     signed_report, authority, timestamp_url, timestamper, tmp_path, tool
 ):
+    signed_report = Path(shutil.copy(signed_report, tmp_path))  # away from its case, which would log this
     twice, key = tmp_path / "twice.pdf", authority.issue("Ben Okafor", extensions=[], elliptic=True)
     countersign(signed_report, twice, key, timestamp_url=timestamp_url)
     verification = verify_file(twice, trust_roots=[authority.root])
-    assert findings(verification) == three("Examiner", True) | three("Verifier", True)
+    assert findings(verification) == three("Examiner", True) | three("Verifier", True) | three(
+        "Archive timestamp", True
+    )
     assert "timestamp of Test Clock, trusted" in verification.checks[4].detail
     assert twice.read_bytes().startswith(signed_report.read_bytes())
     assert NOT_COUNTERSIGNED not in str(verification) and NOT_COUNTERSIGNED in str(verify_file(signed_report))
     with pytest.raises(LineamentError, match="already countersigned"):
-        countersign(twice, twice, key)
+        countersign(twice, twice, authority.issue("Third"))
     with pytest.raises(LineamentError, match="made the first signature"):
         countersign(signed_report, twice, KeyFile(authority.folder / "Ada Byrne.p12", "secret"))
     stamped = PdfTimeStamper(timestamper).timestamp_pdf(IncrementalPdfFileWriter(BytesIO(twice.read_bytes())), "sha256")
@@ -79,7 +83,8 @@ def test_a_countersignature_and_timestamps_leave_the_first_signature_intact(
 def test_a_stripped_timestamp_fails(case, own_key, timestamp_url, tmp_path):
     export_report(case, tmp_path / "report.pdf", own_key, timestamp_url=timestamp_url)
     pdf = (tmp_path / "report.pdf").read_bytes()
-    start, end = map(int, re.search(rb"/ByteRange \[0 (\d+) (\d+)", pdf).groups())
+    start, end, rest = map(int, re.search(rb"/ByteRange \[0 (\d+) (\d+) (\d+)", pdf).groups())
+    pdf = pdf[: end + rest]  # without its archive timestamp
     envelope = cms.ContentInfo.load(bytes.fromhex(pdf[start + 1 : end - 1].decode()))
     del envelope["content"]["signer_infos"][0]["unsigned_attrs"]
     stripped = pdf[: start + 1] + envelope.dump(True).hex().encode().ljust(end - start - 2, b"0") + pdf[end - 1 :]
@@ -140,7 +145,7 @@ def test_a_draft_or_a_cut_report_fails_and_another_file_is_refused(case, signed_
 
 def test_a_refused_signing_leaves_no_file(case, authority, own_key, timestamp_url, tmp_path):
     encipher_only = x509.KeyUsage(False, False, True, *[False] * 6)
-    before = set(tmp_path.iterdir())
+    before, head = set(tmp_path.iterdir()), case.log.head
     for key, url, cause in [
         (KeyFile(own_key.path, "wrong"), None, "wrong passphrase"),
         (KeyFile(tmp_path / "none.p12", ""), None, "no such key file"),
@@ -154,7 +159,7 @@ def test_a_refused_signing_leaves_no_file(case, authority, own_key, timestamp_ur
         with pytest.raises(LineamentError, match=cause):
             export_report(case, tmp_path / "report.pdf", key, timestamp_url=url)
         assert set(tmp_path.iterdir()) == before
-    assert case.latest("report written") is None
+    assert case.log.head == head
 
 
 def test_neither_a_case_nor_a_key_is_overwritten(case, own_key):
@@ -173,22 +178,34 @@ def test_no_key_is_made_in_a_name_that_could_not_sign(tmp_path, name):
     assert not any(tmp_path.iterdir())
 
 
-def test_a_token_signs(case, authority, tmp_path, monkeypatch, tool):
+@pytest.mark.parametrize("kind", ["rsa", "rsa, with the PIN at every signature", "raw ecdsa, with the PIN again"])
+def test_a_token_signs(case, authority, tmp_path, monkeypatch, tool, kind):
     import pkcs11
+    from pkcs11.util.ec import decode_ec_private_key
     from pkcs11.util.rsa import decode_rsa_private_key
     from pkcs11.util.x509 import decode_x509_certificate
 
-    module = Path("/usr/lib/softhsm/libsofthsm2.so")
+    module, elliptic = Path("/usr/lib/softhsm/libsofthsm2.so"), "ecdsa" in kind
     if not module.exists():
         pytest.skip("needs softhsm2")
     (tmp_path / "tokens").mkdir()
-    (tmp_path / "softhsm2.conf").write_text(f"directories.tokendir = {tmp_path / 'tokens'}\n")
+    offered = "slots.mechanisms = CKM_ECDSA\n" if elliptic else ""
+    (tmp_path / "softhsm2.conf").write_text(f"directories.tokendir = {tmp_path / 'tokens'}\n{offered}")
     monkeypatch.setenv("SOFTHSM2_CONF", str(tmp_path / "softhsm2.conf"))
     tool("softhsm2-util", "--init-token", "--free", "--label", "card", "--pin", "1234", "--so-pin", "5678")
     kept = {pkcs11.Attribute.ID: b"\1", pkcs11.Attribute.LABEL: "signing", pkcs11.Attribute.TOKEN: True}
+    pkcs11.lib(str(module)).reinitialize()  # or it would keep the last test's folder
     card = pkcs11.lib(str(module)).get_token(token_label="card")
-    with unlocked(authority.issue("Cy Token")) as source, card.open(rw=True, user_pin="1234") as session:
-        session.create_object(decode_rsa_private_key(source.signing_key["private_key"].parsed.dump()) | kept)
+    with (
+        unlocked(authority.issue("Cy Token", elliptic=elliptic)) as source,
+        card.open(rw=True, user_pin="1234") as session,
+    ):
+        private = source.signing_key["private_key"].parsed
+        if elliptic:
+            private["parameters"] = source.signing_key["private_key_algorithm"]["parameters"]
+        key = (decode_ec_private_key if elliptic else decode_rsa_private_key)(private.dump())
+        uses = {pkcs11.Attribute.SIGN: True, pkcs11.Attribute.ALWAYS_AUTHENTICATE: "PIN" in kind}
+        session.create_object(key | kept | uses)
         session.create_object(decode_x509_certificate(source.signing_cert.dump()) | kept)
 
     report = tmp_path / "report.pdf"

@@ -7,9 +7,9 @@ import trimesh
 from scipy.spatial import KDTree
 
 from lineament.case.case import Case
+from lineament.casework.captures import file_capture
 from lineament.errors import LineamentError
 from lineament.head.raster import vertex_normals
-from lineament.rgbd.casework import file_capture
 from lineament.rgbd.export import export_capture
 from lineament.rgbd.frames import Frame, Lens, Sensor, moved
 from lineament.rgbd.fusion.angles import angles_of
@@ -170,8 +170,8 @@ def test_a_capture_enters_a_case_whole_and_with_its_face(captured, tmp_path):
     with Case.create(tmp_path / "a.lineament") as case:
         label = file_capture(case, capture).label
     with Case.open(tmp_path / "a.lineament") as case:
-        assert case.chosen_face(label)
-        for kept, frame in zip(case.capture_of(label).frames, capture.frames, strict=True):
+        assert case.faces.chosen(label)
+        for kept, frame in zip(case.exhibits.capture_of(label).frames, capture.frames, strict=True):
             assert (kept.sensor, kept.colour) == (frame.sensor, frame.colour)
             assert np.array_equal(kept.depth_mm, frame.depth_mm)
 

@@ -107,7 +107,9 @@ def test_a_later_version_describes_the_stored_faces_again(gallery, captured, mon
 
 
 def test_an_enrolment_of_version_0_2_0_is_described_again_and_found(tmp_path, captured):
-    gallery = Gallery(shutil.copytree(Path(__file__).with_name("gallery-1"), tmp_path / "gallery"))
+    gallery = Gallery(
+        shutil.copytree(Path(__file__).parents[1] / "formats" / "released" / "enrolment-1", tmp_path / "gallery")
+    )
     assert [(each.name, each.simulated) for each in gallery.enrolments()] == [("Zoë", True)]
     gallery.enrol("B", captured(3, FRONT))
     assert gallery.identify(captured(1, SIDES, 1)).name == "Zoë"

@@ -1,6 +1,6 @@
 import numpy as np
 
-from lineament.face.face import Pose
+from lineament.base.pose import Pose
 from lineament.rgbd.rig import Rig
 from lineament.simulation import virtual_rig
 from lineament.simulation.depth_sensor import WALL_MM, SimulatedKinect, seated

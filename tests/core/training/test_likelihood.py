@@ -8,9 +8,9 @@ from lineament.recognition.calibration import Calibration
 from lineament.recognition.elub import elub
 from lineament.recognition.fusion import FUSION_RULES, Fusion
 from lineament.recognition.measures import Measures, Pairs
+from lineament.recognition.misleading import error_rate_sentence
 from lineament.training.bands import quality_bands
 from lineament.training.likelihood import Trial, cross_validated, fit_calibration, limits_of
-from lineament.validation.misleading import error_rate_sentence
 from lineament.validation.summarise import summarise_likelihood
 
 PEOPLE = np.arange(120), np.arange(120).repeat(6)

@@ -5,12 +5,12 @@ import pytest
 import torch
 from PIL import Image
 
+from lineament.base.pose import Pose
 from lineament.face.aligner import sight
 from lineament.face.alignment import CANVAS_TO_CROP
-from lineament.face.face import Pose
 from lineament.recognition import builtin
+from lineament.recognition.loading import load_recogniser
 from lineament.recognition.networks import as_input
-from lineament.recognition.recognisers import load_recogniser
 from lineament.simulation.people import invent_person
 from lineament.simulation.studio import photograph_person
 from lineament.training import cohort

@@ -4,8 +4,8 @@ import torch
 
 from lineament.errors import Cancelled
 from lineament.progress import SILENT, Progress
+from lineament.training.options import TrainingOptions
 from lineament.training.siamese import Gallery, train_siamese
-from lineament.validation.options import TrainingOptions
 
 
 class Tiny(torch.nn.Linear):

@@ -1,8 +1,8 @@
 import pytest
 
 from lineament.errors import LineamentError
+from lineament.training.division import divide
 from lineament.validation.datasets import read_dataset
-from lineament.validation.division import divide
 
 
 def touch(folder, *names):

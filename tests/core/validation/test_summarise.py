@@ -4,10 +4,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lineament.recognition.summary import ValidationSummary, builtin_validation
 from lineament.validation.datasets import Dataset, Sample, Subject
 from lineament.validation.sheet import Sheet, write_scores
 from lineament.validation.summarise import summarise_conditions, summarise_groups
-from lineament.validation.summary import ValidationSummary, builtin_validation
 
 
 def made_up_sheet(people, probes_each, repeats=1):

@@ -9,17 +9,17 @@ import pytest
 from PIL import Image
 
 import lineament
+from lineament.base.pose import Pose
 from lineament.case.case import Case
-from lineament.case.computing import compare_files
-from lineament.case.footage import add_recording, add_single_frame, add_track, search_recording, video_in
 from lineament.case.integrity import check_case
-from lineament.case.recomputing import recompute_case
 from lineament.case.storage import PART_BYTES
+from lineament.casework.files import compare_files
+from lineament.casework.footage import add_recording, add_single_frame, add_track, search_recording, video_in
+from lineament.casework.inputs import ProbeOptions, read_pair
+from lineament.casework.recomputing import recompute_case
 from lineament.comparison import compare_probe, enrol
 from lineament.errors import Cancelled, LineamentError
 from lineament.evidence.images import is_recording
-from lineament.face.face import Pose
-from lineament.probes import ProbeOptions, read_pair
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import builtin_calibration
 from lineament.reconstruction.methods import reconstruct_each
@@ -88,16 +88,16 @@ def test_a_case_gives_what_the_api_does_and_traces_each_frame(files, enrolled, t
         assert compare_files(tmp_path / "a.lineament", *files).result == result
     video = Video.open(files[1])
     with Case.open(tmp_path / "a.lineament") as case:
-        assert [e.label for e in case.exhibits()] == ["R1", "V1", "P1", "P1.2", "P1.3", "P1.4", "P1.5"]
+        assert [e.label for e in case.exhibits.all()] == ["R1", "V1", "P1", "P1.2", "P1.3", "P1.4", "P1.5"]
         assert case.content("V1") == files[1].read_bytes()
-        for exhibit, number in zip(case.photographs_of("P1"), result.frames, strict=True):
+        for exhibit, number in zip(case.exhibits.photographs_of("P1"), result.frames, strict=True):
             frame, origin = video.frame(number), exhibit.origin
             assert (origin.frame, origin.time_s, origin.sha256) == (number, frame.time_s, frame.sha256)
-            assert np.array_equal(case.photograph(exhibit.label).pixels, frame.stored)
+            assert np.array_equal(case.exhibits.photograph(exhibit.label).pixels, frame.stored)
             assert "FFmpeg" in origin.decoder
         assert all(repeat.score_difference < 1e-4 and repeat.reproduces for repeat in recompute_case(case))
-        case.withdraw_exhibit("V1", "The wrong camera")
-        assert [e.label for e in case.exhibits()] == ["R1"]
+        case.exhibits.withdraw("V1", "The wrong camera")
+        assert [e.label for e in case.exhibits.all()] == ["R1"]
     assert check_case(case.path).passed
 
 
@@ -148,11 +148,11 @@ def test_a_cancelled_copy_leaves_nothing_and_a_whole_one_raises_the_format(large
     with Case.create(tmp_path / "a.lineament") as case:
         with pytest.raises(Cancelled):
             add_recording(case, large, progress=progress)
-        assert (case.exhibits(), query(case.path, "SELECT * FROM blobs")) == ([], [])
+        assert (case.exhibits.all(), query(case.path, "SELECT * FROM blobs")) == ([], [])
         assert query(case.path, "PRAGMA user_version") == [(1,)]
         assert add_recording(case, large).label == add_recording(case, large).label == "V1"
         assert query(case.path, "PRAGMA user_version") == [(2,)]
-        with case.open_content("V1") as file:
+        with case.recordings.open("V1") as file:
             file.seek(PART_BYTES - 5)
             assert file.read(10) == large.read_bytes()[PART_BYTES - 5 : PART_BYTES + 5]
         assert video_in(case, "V1").frame(7).sha256 == Video.open(large).frame(7).sha256
@@ -174,7 +174,7 @@ def test_a_frame_picked_by_hand_records_how_it_was_read(files, tmp_path):
     with Case.create(tmp_path / "a.lineament") as case:
         add_recording(case, files[1])
         probe = add_single_frame(case, "V1", 3, Reading("lower", 1.5))
-        assert case.photograph(probe.label).pixels.shape == (160, 540, 3)
+        assert case.exhibits.photograph(probe.label).pixels.shape == (160, 540, 3)
         assert replace(probe.origin, sha256="", decoder="") == type(probe.origin)(
             "V1", 3, 0.3, "", "", Reading("lower", 1.5)
         )

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.rgbd.rig import CameraState
 from lineament.rgbd.sources.feeds import STANDALONE
 from lineament_app.pages.capture.studio import Studio

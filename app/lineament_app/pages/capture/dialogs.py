@@ -93,11 +93,12 @@ class AddDialog(Dialog):
         source, handler = self.source.text().strip(), self.handler.text().strip()
 
         def add(_: Progress) -> Exhibit:
-            from lineament.rgbd.casework import file_capture
+            from lineament.casework.captures import file_capture
 
             return file_capture(self._session.case, self._capture, source=source, handler=handler)
 
         def show(exhibit: Exhibit) -> None:
+            self.bench.see_reference(exhibit.label)
             self.bench.show_exhibit(exhibit)
             self.bench.said.emit(f"The capture is reference {exhibit.label} of the case.", "good")
 

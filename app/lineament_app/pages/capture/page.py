@@ -225,4 +225,4 @@ def _fused(moment: Moment, progress: Progress) -> Capture:
 def _export(capture: Capture, path: Path, _: Progress) -> None:
     from lineament.rgbd.export import export_capture
 
-    export_capture(capture, path)
+    export_capture(capture, path, replace=True)  # the dialog asked

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.head.head import Head
 from lineament_app.rendering import Rendering
 from lineament_app.scene import Scene, Shot, Viewpoint

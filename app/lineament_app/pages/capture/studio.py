@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.errors import LineamentError
 from lineament.rgbd.frames import Frame
 from lineament.rgbd.preview import preview

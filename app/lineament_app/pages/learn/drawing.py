@@ -6,11 +6,11 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.head.head import Head
 from lineament.head.render import Light, render_head
 from lineament.head.texels import texels
-from lineament.learning.truth import errors_mm
+from lineament.tutor.truth import errors_mm
 from lineament_app.scene import BACKDROP, ERROR_RANGE_MM, HEAT_RANGE_MM, Viewpoint, heat_colours
 
 ERROR_TEXELS = 256

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from lineament.learning.feedback import explanation, outcome
-from lineament.learning.marking import CONFIDENCES, Marks
-from lineament.learning.plans import LEVELS, plan_exercise
-from lineament.learning.record import Answer, Verdict
 from lineament.progress import Progress
+from lineament.tutor.feedback import explanation, outcome
+from lineament.tutor.marking import CONFIDENCES, Marks
+from lineament.tutor.plans import LEVELS, plan_exercise
+from lineament.tutor.record import Answer, Verdict
 from lineament_app.pages.learn.background import Background, Latest
 from lineament_app.pages.learn.logbook import Logbook
 from lineament_app.pages.learn.picture import Picture
@@ -21,7 +21,7 @@ from lineament_app.widgets.layout import STRETCH, card, column, row
 from lineament_app.widgets.notices import Notice
 
 if TYPE_CHECKING:
-    from lineament.learning.exercises import Exercise
+    from lineament.tutor.exercises import Exercise
 
 VERDICTS: dict[Verdict, str] = {"same": "Same person", "different": "Different people", "inconclusive": "Inconclusive"}
 CAPTIONS = {  # of the probe and of the picture beside it, once the truth is told
@@ -159,6 +159,6 @@ class ExercisesView(QWidget):
 
 
 def _make(number: int, level: str, _: Progress) -> "Exercise":
-    from lineament.learning.exercises import make_exercise
+    from lineament.tutor.exercises import make_exercise
 
     return make_exercise(plan_exercise(number, level))

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from lineament.arrays import Rgb
-from lineament.learning.exploration import Exploration, Setup, Task
-from lineament.reconstruction.result import METHODS
+from lineament.base.arrays import Rgb
+from lineament.reconstruction.registry import METHODS
+from lineament.tutor.exploration import Exploration, Setup, Task
 from lineament_app.jobs import Job, Lane
 from lineament_app.pages.learn.background import Background, Latest
 from lineament_app.pages.learn.heads import Heads
@@ -73,7 +73,7 @@ class ExploreView(QWidget):
 
         idle = not (self._running or self._rest.isActive())
         if idle and (task := self.exploration.next_task()):
-            job = self._jobs.start(Lane.LEARNING, task.run, accept, title=TITLES[task.stage], owner=self)
+            job = self._jobs.start(Lane.TUTOR, task.run, accept, title=TITLES[task.stage], owner=self)
             self._running = task, job
         self._show()
 
@@ -95,12 +95,12 @@ class ExploreView(QWidget):
 
 
 def _photograph(setup: Setup) -> Rgb:
-    from lineament.learning.pictures import photograph
+    from lineament.tutor.pictures import photograph
 
     return photograph(setup.person, setup.mugshot)
 
 
 def _film(setup: Setup) -> list[Rgb]:
-    from lineament.learning.pictures import cctv_frame
+    from lineament.tutor.pictures import cctv_frame
 
     return [cctv_frame(person, setup.footage) for person in setup.filmed]

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from lineament.arrays import Rgb
-from lineament.face.face import Pose
-from lineament.learning.setups import CUSTODY, Occasion, Person
+from lineament.base.arrays import Rgb
+from lineament.base.pose import Pose
 from lineament.progress import Progress
 from lineament.recognition.result import SCORE_TITLES
+from lineament.tutor.setups import CUSTODY, Occasion, Person
 from lineament_app.pages.learn.background import Background, Latest
 from lineament_app.scene import Viewpoint
 from lineament_app.theme import STAGE_CAUTION, font
@@ -21,7 +21,7 @@ from lineament_app.widgets.plots import short_title
 from lineament_app.widgets.style_key import StyleKey
 
 if TYPE_CHECKING:
-    from lineament.learning.trial import Study
+    from lineament.tutor.trial import Study
 
 TRUTH = "truth"
 SURFACES = {"textured": "Textured", "clay": "Clay", "error": "True error", "unseen": "Unseen"}
@@ -118,7 +118,7 @@ class Heads(QObject):
             return
 
         def draw(_: Progress) -> dict[str, Rgb]:
-            from lineament.learning.pictures import true_head
+            from lineament.tutor.pictures import true_head
             from lineament_app.pages.learn.drawing import draw_head
 
             for name, shot in wanted.items():

@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
-from lineament.learning.lessons import Figure, Lesson, Option
+from lineament.tutor.lessons import Figure, Lesson, Option
 from lineament_app.pages.learn.background import Background
 from lineament_app.pages.learn.figures.heads import GuessedFigure, MethodsFigure
 from lineament_app.pages.learn.figures.odds import OddsFigure

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from lineament.learning.record import Answer, TraineeRecord, add_answer, read_record, record_file, start_afresh
+from lineament.tutor.record import Answer, TraineeRecord, add_answer, read_record, record_file, start_afresh
 from lineament_app.jobs import Jobs, Lane
 
 UNREAD = "The file is left as it is, and your answers are not recorded. Restore it, or start a new record."

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from lineament.learning.marking import CONFIDENCES, Marks, by_confidence, judge_confidence
-from lineament.learning.plans import LEVELS
+from lineament.tutor.marking import CONFIDENCES, Marks, by_confidence, judge_confidence
+from lineament.tutor.plans import LEVELS
 from lineament_app.pages.learn.logbook import Logbook
 from lineament_app.theme import colours
 from lineament_app.widgets.chart import Chart

@@ -13,7 +13,7 @@ from lineament_app.widgets.notices import Notice
 from lineament_app.workbench import Workbench
 
 if TYPE_CHECKING:
-    from lineament.learning.lessons import Lesson
+    from lineament.tutor.lessons import Lesson
 
 SUBTITLES = {
     "Lessons": "Five short lessons. Every face on this page is invented.",
@@ -119,6 +119,6 @@ class LearnPage(Page):
 
 
 def _read_lessons() -> "tuple[Lesson, ...]":
-    from lineament.learning.lessons import lessons
+    from lineament.tutor.lessons import lessons
 
     return lessons()

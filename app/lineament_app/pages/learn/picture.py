@@ -1,6 +1,6 @@
 """A view of a simulated picture."""
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament_app.widgets.controls import tip
 from lineament_app.widgets.image_view import FACE_MARGIN, ImageView
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
-from lineament.learning.exploration import Exploration
 from lineament.recognition.result import SCORE_NAMES, ComparisonResult, format_lr
+from lineament.tutor.exploration import Exploration
 from lineament_app.pages.learn.heads import OUT_OF_DATE
 from lineament_app.widgets.controls import button, label, restyle, tip
 from lineament_app.widgets.layout import STRETCH, column, row
@@ -67,7 +67,7 @@ def _note(exploration: Exploration) -> str:
     results = list(filter(None, exploration.scores))
     if exploration.study is None:
         return "No face was found in the mugshot, so a case would refuse it."
-    remarks = ["No face was found in a CCTV frame, so a case would refuse it."] * (len(results) < 2)
+    remarks = ["No face was found in a CCTV frame, so a case would refuse it."] if len(results) < 2 else []
     remarks += [f"No ratio. {result.withheld.split('. ')[0].rstrip('.')}." for result in results if result.withheld][:1]
     remarks += [
         f"The ratio is {result.caveat}. It overstates for invented people, who score far more alike than real ones."

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QFrame
 
-from lineament.learning.exploration import Setup
-from lineament.learning.setups import CORRIDOR, CUSTODY, Footage, Person
+from lineament.tutor.exploration import Setup
+from lineament.tutor.setups import CORRIDOR, CUSTODY, Footage, Person
 from lineament_app.pages.learn.slider import DISTANCES_MM, Slider, degrees, distance, line_up
 from lineament_app.widgets.controls import button, label
 from lineament_app.widgets.layout import column, row

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
+from lineament.base.text import counted
+from lineament.case.actions import VIDEO_SEARCHED
 from lineament.case.case import Case
-from lineament.case.contents import VIDEO_SEARCHED, Exhibit
+from lineament.case.contents import Exhibit
 from lineament.progress import Progress
-from lineament.report.wording import count
 from lineament.video.reading import notes_on
 from lineament.video.tracks import MOST_FRAMES, Look, Search
 from lineament_app.dialogs.cases import accept_files, ask_for_exhibits, offer_dropped
@@ -77,9 +78,13 @@ class VideoPage(Page):
         self.display(self.body if exhibit else self._empty)
         if not (session and exhibit):
             return
-        self.recordings.offer({each.label: f"{each.label}  {each.name}" for each in session.case.exhibits("video")})
+        self.recordings.offer({each.label: f"{each.label}  {each.name}" for each in session.case.exhibits.all("video")})
         self.recordings.select(exhibit.label)
-        asked = exhibit.label, session.case.latest(VIDEO_SEARCHED, exhibit.label), session.case.calibration
+        asked = (
+            exhibit.label,
+            session.case.log.latest(VIDEO_SEARCHED, exhibit.label),
+            session.case.results.choice.calibration,
+        )
         if asked != self._asked:
             self._asked, work = asked, partial(_load, session.case, exhibit.label)
             self.bench.run(Lane.FRAMES, work, self._take, owner=self)
@@ -122,7 +127,7 @@ class VideoPage(Page):
         people.search.setText("Search again" if search else "Search")
         for part in people.frames_heading, people.frames, people.use:
             part.setVisible(self.person > 0)
-        people.use.setText(f"Use {count(len(ticked), 'frame')} as the probe")
+        people.use.setText(f"Use {counted(len(ticked), 'frame')} as the probe")
         people.use.setEnabled(idle and not (stale or searching) and 0 < len(ticked) <= MOST_FRAMES)
         if searching:
             people.notice.say("Searching for faces. You can watch the recording meanwhile.")
@@ -152,7 +157,7 @@ class VideoPage(Page):
             case, post = self.bench.open_session.case, self.bench.jobs.post
 
             def cut_out(progress: Progress) -> None:
-                from lineament.case.footage import thumbnails
+                from lineament.casework.footage import thumbnails
 
                 for look, pixels in thumbnails(case, loaded.label, looks, progress):
                     post(partial(self._show_thumbnail, loaded, look, pixels))
@@ -182,7 +187,7 @@ class VideoPage(Page):
         case, chosen = self.bench.open_session.case, (self._loaded.label, self.person, self.people.ticked)
 
         def add(progress: Progress) -> Exhibit:
-            from lineament.case.footage import add_track
+            from lineament.casework.footage import add_track
 
             return add_track(case, *chosen, progress)
 
@@ -194,7 +199,7 @@ class VideoPage(Page):
         chosen = player.shown.number if player.shown else 0, player.reading
 
         def add(progress: Progress) -> Exhibit:
-            from lineament.case.footage import add_single_frame
+            from lineament.casework.footage import add_single_frame
 
             return add_single_frame(case, label, *chosen, progress)
 
@@ -214,8 +219,8 @@ class VideoPage(Page):
 
 
 def _load(case: Case, label: str, progress: Progress) -> Loaded:
-    from lineament.case.computing import calibration_in
-    from lineament.case.footage import video_in
+    from lineament.casework.computing import calibration_in
+    from lineament.casework.footage import video_in
 
-    most_frames = calibration_in(case, case.calibration, MOST_FRAMES).most_frames
-    return Loaded(label, video_in(case, label), case.search_of(label), most_frames)
+    most_frames = calibration_in(case, case.results.choice.calibration, MOST_FRAMES).most_frames
+    return Loaded(label, video_in(case, label), case.recordings.search_of(label), most_frames)

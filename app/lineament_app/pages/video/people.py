@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
-from lineament.arrays import Rgb
-from lineament.report.wording import count
+from lineament.base.arrays import Rgb
+from lineament.base.text import counted
 from lineament.video.index import Index, clock
 from lineament.video.tracks import Look, Search, spaced
 from lineament_app.theme import colours
@@ -99,7 +99,7 @@ class People(QFrame):
             search, index = self._found
             for number in range(self.people.count() + 1, min(rows, len(search.tracks)) + 1):
                 track = search.tracks[number - 1]
-                text = f"Person {number}  ·  {count(len(track.frames), 'frame')}\n{track.span_text(index)}"
+                text = f"Person {number}  ·  {counted(len(track.frames), 'frame')}\n{track.span_text(index)}"
                 QListWidgetItem(_icon(track.thumbnail), text, self.people)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
 from lineament.video.reading import Reading
 from lineament_app.jobs import Jobs, Lane
 

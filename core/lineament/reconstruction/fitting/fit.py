@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.face.face import Portrait
 from lineament.face.silhouette import Silhouette, find_silhouette
 from lineament.head.camera import pose_of

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from lineament.arrays import Floats
-from lineament.face.face import Face, Pose
+from lineament.base.arrays import Floats
+from lineament.base.pose import Pose
+from lineament.face.face import Face
 from lineament.head.camera import Camera, pose_of, rotation_of
 from lineament.head.model import HeadModel, pose_terms
 from lineament.reconstruction.fitting.solver import USUAL_NEARNESS, Constraint, Sighting, with_perspective_share

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Ints
+from lineament.base.arrays import Floats, Ints
 from lineament.face.silhouette import Silhouette
 from lineament.head.camera import Camera
 from lineament.head.model import Anchors

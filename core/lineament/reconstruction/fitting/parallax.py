@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.face.crop import square_transform, transformed, warp
 from lineament.head.camera import Camera
 from lineament.head.maps import blurred, ramp, resized, sample

@@ -3,15 +3,16 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats
-from lineament.face.face import Face, Pose
+from lineament.base.arrays import Floats
+from lineament.base.pose import Pose
+from lineament.base.similarity import scale_of, similarity_of
+from lineament.face.face import Face
 from lineament.face.silhouette import CROP_PX, Silhouette
 from lineament.head.camera import Camera, rotation_of
 from lineament.head.maps import pixel_grid, sample
 from lineament.head.template import template
 from lineament.reconstruction.fitting.outline import outline_vertices
 from lineament.reconstruction.fitting.solver import USUAL_NEARNESS
-from lineament.similarity import scale_of, similarity_of
 
 PROFILE_YAW_DEG = 88.0
 LANDMARK_HEIGHT_MM = 165.0  # from forehead to chin, as the landmarker reads a profile

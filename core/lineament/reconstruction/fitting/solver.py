@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from lineament.arrays import Floats, Ints
+from lineament.base.arrays import Floats, Ints
 from lineament.head.camera import Camera, pose_of
 from lineament.head.model import Anchors, HeadModel, mix
 

@@ -82,7 +82,7 @@ LOG_CELL = replace(CELL, size=7)
 
 
 def method(dossier: Dossier) -> Story:
-    steps = (VIDEO_STEP, *STEPS) if dossier.case.exhibits("video", with_withdrawn=True) else STEPS
+    steps = (VIDEO_STEP, *STEPS) if dossier.case.exhibits.all("video", with_withdrawn=True) else STEPS
     story = [facts(steps), Text("Limits of the method", SUBHEADING), *bullets(LIMITS, replace(CELL, size=8.6))]
     users: dict[tuple[str, str], list[str]] = {}
     for comparison in dossier.comparisons:
@@ -97,7 +97,7 @@ def method(dossier: Dossier) -> Story:
         )
         for (name, sha256), used in users.items()
     ]
-    versions = ", ".join(dict.fromkeys(entry.software for entry in dossier.case.entries))
+    versions = ", ".join(dict.fromkeys(entry.software for entry in dossier.case.log.entries))
     story += [
         Text("Software and models", SUBHEADING),
         Text(f"The case was worked in Lineament {versions}.", replace(CELL, after=4)),
@@ -137,7 +137,7 @@ def audit_log(dossier: Dossier) -> Story:
             Text(text, LOG_CELL)
             for text in (str(e.number), e.time[:19].replace("T", " "), e.actor, f"{e.action} {e.subject}", e.summary)
         ]
-        for e in dossier.case.entries
+        for e in dossier.log
     ]
     return [
         Text(opening),

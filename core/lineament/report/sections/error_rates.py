@@ -6,13 +6,14 @@ from statistics import NormalDist
 
 from reportlab.platypus import CondPageBreak, KeepTogether
 
-from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES
+from lineament.base.text import counted
+from lineament.recognition.result import SCORE_TITLES
+from lineament.recognition.summary import METRIC_TITLES, Estimate, LikelihoodSummary, ValidationSummary
 from lineament.report.dossier import Benchmark, Dossier
 from lineament.report.layout import WIDTH, Heading, Story, beside, bullets, table
 from lineament.report.plot import Axis, Curve, Plot, ratio_axis
 from lineament.report.text import CELL, GREY, NAVY, NOTE, SUBHEADING, Text
-from lineament.report.wording import count, data_origin, listed, percent
-from lineament.validation.summary import METRIC_TITLES, Estimate, LikelihoodSummary, ValidationSummary
+from lineament.report.wording import data_origin, listed, percent
 
 ACCEPTED, REJECTED = "Different people wrongly accepted (FMR)", "Same person wrongly rejected (FNMR)"
 KEY = (
@@ -59,17 +60,17 @@ def _benchmark(benchmark: Benchmark) -> Story:
     origin = (
         f"Used for {listed(comparison.label for comparison in benchmark.comparisons)}. Data: {validation.dataset}"
         f"{split}, {validation.people:,} people, through {data_origin(validation.simulated)}. This part has "
-        f"{count(condition.probes, 'probe')}, giving {count(condition.mated_pairs, 'same-person pair')} and "
-        f"{count(condition.nonmated_pairs, 'pair')} of different people. Probes with no face found, which count as "
+        f"{counted(condition.probes, 'probe')}, giving {counted(condition.mated_pairs, 'same-person pair')} and "
+        f"{counted(condition.nonmated_pairs, 'pair')} of different people. Probes with no face found, which count as "
         f"errors: {condition.failed_probes:,}."
-        + f" These rates do not apply to {listed(outside)}, for which no LR is given."
-        * bool(outside)
     )
+    if outside:
+        origin += f" These rates do not apply to {listed(outside)}, for which no LR is given."
     plots = [*_score_plots(benchmark), *_lr_plots(benchmark)]
     metrics = [name for name in METRIC_TITLES if name in condition.systems["fused"].metrics]
     rows = [
         (SCORE_TITLES[name].partition(" (")[0], *(_estimate(m, condition.systems[name].metrics[m]) for m in metrics))
-        for name in SCORE_NAMES
+        for name in condition.systems
     ]
     header = "System", *(METRIC_TITLES[metric] for metric in metrics)
     story = [

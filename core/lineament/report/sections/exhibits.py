@@ -3,7 +3,8 @@
 from PIL import Image, ImageDraw
 from reportlab.platypus import CondPageBreak
 
-from lineament.case.audit import sha256_of
+from lineament.base.files import sha256_of
+from lineament.base.text import without_folders
 from lineament.case.case import Case
 from lineament.case.contents import Exhibit
 from lineament.report.dossier import Dossier
@@ -39,7 +40,7 @@ def instructions(dossier: Dossier) -> Story:
 
 def custody(dossier: Dossier) -> Story:
     case, story = dossier.case, []
-    for exhibit in case.exhibits(with_withdrawn=True):
+    for exhibit in case.exhibits.all(with_withdrawn=True):
         if exhibit.origin and exhibit.main != exhibit.label:  # it is listed with its probe
             continue
         role = exhibit.role if exhibit.main == exhibit.label else f"another photograph of reference {exhibit.main}"
@@ -71,8 +72,8 @@ def custody(dossier: Dossier) -> Story:
 
 def quality(dossier: Dossier) -> Story:
     case, rows = dossier.case, []
-    for exhibit in case.exhibits(with_withdrawn=True):
-        if chosen := case.chosen_face(exhibit.label):
+    for exhibit in case.exhibits.all(with_withdrawn=True):
+        if chosen := case.faces.chosen(exhibit.label):
             measured, pose = chosen.face.quality, chosen.face.pose
             angles = (f"{round(angle)}°" for angle in (pose.yaw_deg, pose.pitch_deg, pose.roll_deg))
             levels = f"{measured.blur:.2f}", f"{measured.brightness:.2f}", f"{measured.clipped_fraction:.0%}"
@@ -91,18 +92,18 @@ def quality(dossier: Dossier) -> Story:
 
 
 def _particulars(case: Case, exhibit: Exhibit) -> list[tuple[str, str | Text]]:
-    chosen, withdrawal = case.chosen_face(exhibit.label), case.withdrawal(exhibit.label)
+    chosen, withdrawal = case.faces.chosen(exhibit.label), case.exhibits.withdrawal(exhibit.label)
     if exhibit.role == "video":
         size, content = "", recording_facts(case, exhibit.label)
     else:
-        size = "{1} × {0} pixels, ".format(*case.photograph(exhibit.label).pixels.shape)
+        size = "{1} × {0} pixels, ".format(*case.exhibits.photograph(exhibit.label).pixels.shape)
         face = f"Number {chosen.number} of {chosen.faces_found} found, from the left" if chosen else "None chosen"
         content = [("Face", face)]
     return [
         ("File", exhibit.name),
-        ("Size", f"{size}{exhibit.size_bytes:,} bytes" + ", as a PNG file" * bool(exhibit.origin)),
+        ("Size", f"{size}{exhibit.size_bytes:,} bytes" + (", as a PNG file" if exhibit.origin else "")),
         ("SHA-256", Text(exhibit.sha256, HASH)),
-        ("Source", exhibit.source),
+        ("Source", without_folders(exhibit.source)),
         ("Handler", exhibit.handler),
         ("Added", when(exhibit.added)),
         *content,
@@ -126,11 +127,11 @@ def _frames(capture: Capture) -> Story:
 
 
 def _thumbnail(case: Case, exhibit: Exhibit) -> Image.Image:
-    whole = Image.fromarray(case.photograph(exhibit.label).pixels)
+    whole = Image.fromarray(case.exhibits.photograph(exhibit.label).pixels)
     scale = THUMBNAIL_PX / max(whole.size)
     size = max(round(whole.width * scale), 1), max(round(whole.height * scale), 1)
     image = whole.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
-    if chosen := case.chosen_face(exhibit.label):
+    if chosen := case.faces.chosen(exhibit.label):
         left, top, right, bottom = (side * scale for side in chosen.face.box_px)
         ImageDraw.Draw(image).rectangle((left - 6, top - 6, right + 6, bottom + 6), outline="#ffd400", width=3)
     return image

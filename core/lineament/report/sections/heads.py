@@ -5,11 +5,12 @@ from typing import Any
 from PIL import Image
 from reportlab.platypus import KeepTogether
 
+from lineament.base.pose import Pose
 from lineament.case.contents import Comparison
-from lineament.face.face import Pose
 from lineament.head.camera import Camera
 from lineament.head.head import Head
-from lineament.reconstruction.result import TITLES
+from lineament.head.render import Light, render_head
+from lineament.reconstruction.registry import TITLES
 from lineament.report.dossier import Dossier
 from lineament.report.layout import WIDTH, Heading, Picture, Story, beside
 from lineament.report.text import AMBER, CENTRE, LABEL, NOTE, SUBHEADING, Style, Text
@@ -38,15 +39,13 @@ def reconstructions(dossier: Dossier) -> Story:
 
 def _sheet(dossier: Dossier, used_in: list[Comparison]) -> Story:
     case, first = dossier.case, used_in[0]
-    fitted = {
-        TITLES[name]: case.reconstruction_at(first.head_entries[name]) for name in TITLES if name in first.head_entries
-    }
+    fitted = {TITLES[name]: case.heads.at(first.head_entries[name]) for name in TITLES if name in first.head_entries}
     heads: dict[str, Head] = dict(fitted)
     if capture := dossier.captures.get(first.reference):
         heads[f"Depth capture ({'simulated' if capture.simulated else 'measured where seen'})"] = capture.head
     views = [
         ("From the front", Pose(), "textured"),
-        (f"At the angle\nof {first.probe}", case.face_at(first.probe_face_entries[0]).face.pose, "textured"),
+        (f"At the angle\nof {first.probe}", case.faces.at(first.probe_face_entries[0]).face.pose, "textured"),
         ("The shape alone", Pose(yaw_deg=35), "clay"),
         ("Surface that\nno camera saw", Pose(yaw_deg=65), "unseen"),
     ]
@@ -60,15 +59,13 @@ def _sheet(dossier: Dossier, used_in: list[Comparison]) -> Story:
     sheet += [
         Text(f"{title}: {head.poor_fit}", Style(8.2, colour=AMBER)) for title, head in fitted.items() if head.poor_fit
     ]
-    sources = ", ".join(case.entry(entry).subject for entry in first.reference_face_entries)
+    sources = ", ".join(case.log.entry(entry).subject for entry in first.reference_face_entries)
     entries = ", ".join(map(str, sorted(first.head_entries.values())))
     used = listed(comparison.label for comparison in used_in)
     return [*sheet, Text(f"Fitted to {sources} (log entries {entries}). Used in {used}.", NOTE)]
 
 
 def _render(head: Head, pose: Pose, style: Any) -> Image.Image:
-    from lineament.head.render import Light, render_head
-
     size_px = 2 * RENDER_PX  # then halved, for smooth edges
     light = None if style == "clay" else Light((0.0, 0.3, 1.0), ambient=0.4)
     pixels, alpha = render_head(head, Camera.facing(pose, size_px), (size_px, size_px), style=style, light=light)

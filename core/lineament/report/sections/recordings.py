@@ -2,25 +2,27 @@
 
 from reportlab.platypus import KeepTogether
 
+from lineament.base.text import counted
+from lineament.case.actions import FACE_CHOSEN
 from lineament.case.case import Case
-from lineament.case.contents import FACE_CHOSEN, Exhibit, Origin
+from lineament.case.contents import Exhibit, Origin
 from lineament.report.dossier import Dossier
 from lineament.report.layout import Cell, Picture, Story, table
 from lineament.report.text import HASH, NOTE, Text
-from lineament.report.wording import count
 from lineament.video.index import clock
 from lineament.video.reading import notes_on, usual_reading
 
 
 def recording_facts(case: Case, label: str) -> list[tuple[str, str]]:
-    index, search = case.video_index(label), case.search_of(label)
+    index, search = case.recordings.index(label), case.recordings.search_of(label)
     scanning = "interlaced" if index.interlaced else "not marked as interlaced"
-    length = f"{count(len(index), 'frame')} to {clock(index.times_s[-1])}"
+    length = f"{counted(len(index), 'frame')} to {clock(index.times_s[-1])}"
     notes = notes_on(index, search.reading if search else usual_reading(index))
     found = "Not searched for faces"
     if search:
-        found = f"The software found {count(len(search.tracks), 'track')} of a face. It may have missed people."
-        found += f" It passed over {count(search.damaged_frames, 'damaged frame')}." * bool(search.damaged_frames)
+        found = f"The software found {counted(len(search.tracks), 'track')} of a face. It may have missed people."
+        if search.damaged_frames:
+            found += f" It passed over {counted(search.damaged_frames, 'damaged frame')}."
     return [
         ("Video", "{}; {} × {} pixels; {}; {}".format(length, *index.size_px, index.codec, scanning)),
         ("Faces", found),
@@ -30,13 +32,13 @@ def recording_facts(case: Case, label: str) -> list[tuple[str, str]]:
 
 def frames_of(dossier: Dossier, probe: Exhibit, origin: Origin) -> Story:
     case = dossier.case
-    frames = [each for each in case.exhibits("probe", with_withdrawn=True) if each.main == probe.label]
+    frames = [each for each in case.exhibits.all("probe", with_withdrawn=True) if each.main == probe.label]
     rows = [_row(dossier, each, each.origin) for each in frames if each.origin]
     how = "The examiner picked this frame."
     if origin.track:
         ranked = "The software followed one face, in track {} of {}, and ranked its frames by picture quality alone."
         how = ranked.format(origin.track, origin.video)
-    together = " These frames give one score: the mean of theirs." * (len(frames) > 1)
+    together = " These frames give one score: the mean of theirs." if len(frames) > 1 else ""
     note = (
         f"{how}{together} Frames count from 0 in the order of showing. Read as {origin.reading}; decoded by "
         f"{origin.decoder}. A decoded frame is hashed as rows of 8-bit RGB."
@@ -47,9 +49,9 @@ def frames_of(dossier: Dossier, probe: Exhibit, origin: Origin) -> Story:
 
 def _row(dossier: Dossier, frame: Exhibit, origin: Origin) -> list[Cell]:
     case = dossier.case
-    chosen = case.latest(FACE_CHOSEN, frame.label)
+    chosen = case.log.latest(FACE_CHOSEN, frame.label)
     face = Picture(dossier.face_crop(chosen.number), (36, 36)) if chosen else ""
-    label = frame.label + " (withdrawn)" * bool(case.withdrawal(frame.label))
+    label = f"{frame.label} (withdrawn)" if case.exhibits.withdrawal(frame.label) else frame.label
     return [
         face,
         label,

@@ -5,13 +5,14 @@ from dataclasses import replace
 from reportlab.platypus import KeepTogether
 
 from lineament.case.contents import Comparison
+from lineament.casework.sightings import scores_seen
 from lineament.recognition.recognisers import title_of
 from lineament.recognition.result import SCORE_NAMES, SCORE_TITLES, VERBAL_SCALE, ComparisonResult, format_lr
 from lineament.report.dossier import Dossier
 from lineament.report.layout import WIDTH, Cell, Heading, Picture, Story, beside, table
 from lineament.report.plot import RatioLine
 from lineament.report.text import CELL, NOTE, RIGHT, STRONG_CELL, SUBHEADING, Text
-from lineament.report.wording import meaning_of, pair_of, probe_caption, short_lr, when
+from lineament.report.wording import SET_ASIDE, meaning_of, pair_of, probe_caption, short_lr, when
 
 MOST_IN_FULL = 3  # with more comparisons, only the attached results list each one's conditions
 
@@ -24,7 +25,7 @@ def comparisons(dossier: Dossier) -> Story:
     story: Story = [
         Text(
             f"Every comparison that was run in this case is here ({len(made)} in all). Each has "
-            "five scores for how alike the faces are, one from the reference's photographs and one through each 3D "
+            "several scores for how alike the faces are, one from the reference's photographs and one through each 3D "
             "head. They are fused into one. A higher score means more alike; it is not a probability. The "
             "faces shown are cropped and resized, and not otherwise processed."
         ),
@@ -37,14 +38,19 @@ def comparisons(dossier: Dossier) -> Story:
         *_verbal_scale(dossier.standing),
     ]
     if len(made) > 1:
-        header = "", "Pair", *(name.capitalize() for name in SCORE_NAMES), "Likelihood ratio"
+        names = [name for name in SCORE_NAMES if all(name in each.result.scores for each in made)]
+        header = "", "Pair", *(name.capitalize() for name in names), "Likelihood ratio"
         rows = [
-            (c.label, pair_of(c), *(f"{c.result.scores[name]:.3f}" for name in SCORE_NAMES), short_lr(c.result))
+            (c.label, pair_of(c), *(f"{c.result.scores[name]:.3f}" for name in names), _listed_lr(dossier, c))
             for c in made
         ]
-        shares = 0.55, 1.4, 1, 1.1, 1.3, 1.1, 1.25, 0.8, 1.9
+        shares = 0.55, 1.4, *(0.45 + 0.075 * len(name) for name in names), 1.9
         story += [Text("All comparisons", SUBHEADING), table(header, rows, shares, text_columns=2)]
     return story + [KeepTogether(_one(dossier, comparison)) for comparison in made]
+
+
+def _listed_lr(dossier: Dossier, comparison: Comparison) -> str:
+    return short_lr(comparison.result) + (", set aside" if comparison in dossier.set_aside else "")
 
 
 def _ratio_line(made: list[Comparison]) -> Story:
@@ -72,10 +78,10 @@ def _one(dossier: Dossier, comparison: Comparison) -> Story:
     ]
     bounds = " to ".join(map(format_lr, result.log10_lr_bounds or ()))
     faces = ", ".join(map(str, (*comparison.reference_face_entries, *comparison.probe_face_entries)))
-    seen = case.scores_seen(comparison.label)
+    seen = scores_seen(case, comparison.label)
     trace = (
         f"Made {when(comparison.made)} from the faces of log entries {faces}. "
-        + (f"Scores first shown {when(seen.time)}. " if seen else "")
+        + (f"Scores first shown to the examiner {when(seen.time)}. " if seen else "")
         + f"Recogniser: {result.recogniser} ({title_of(result.recogniser)}). Fusion: {result.fusion}. "
         + f"Calibration: {result.calibration or 'none'}"
         + (f", which supports LRs from {bounds}." if bounds else ".")
@@ -84,7 +90,7 @@ def _one(dossier: Dossier, comparison: Comparison) -> Story:
         Heading(f"{comparison.label}: {pair_of(comparison)}", SUBHEADING, level=1),
         beside([*pictures, _score_table(result)], (92, 96, WIDTH - 188), after=0),
         Text(f"Likelihood ratio: {result.lr_text}", replace(STRONG_CELL, size=9.2, before=5)),
-        Text(_reading(result), replace(CELL, size=8.6, after=3)),
+        Text(SET_ASIDE if comparison in dossier.set_aside else _reading(result), replace(CELL, size=8.6, after=3)),
         *(_conditions(result) if result.conditions and len(dossier.comparisons) <= MOST_IN_FULL else []),
         Text(trace, replace(NOTE, size=7.4, before=0)),
     ]

@@ -2,23 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from PIL import Image
 from reportlab.platypus import HRFlowable, KeepInFrame, Spacer
 
+from lineament.base.laboratory import Laboratory
+from lineament.base.text import capitalised, counted
 from lineament.case.contents import Comparison
 from lineament.case.worksheet import Findings
+from lineament.casework.history import history_of, review_of
 from lineament.evidence.images import read_photograph
 from lineament.recognition.result import format_lr
-from lineament.report import wording
+from lineament.report import conduct, wording
 from lineament.report.dossier import Dossier
 from lineament.report.fonts import BOLD
-from lineament.report.laboratory import Laboratory
 from lineament.report.layout import WIDTH, Heading, Picture, Story, beside, bullets, panel, table
 from lineament.report.pages import text_height
 from lineament.report.text import AMBER, AMBER_TINT, BODY, GREY, LABEL, NAVY, RIGHT, SUBHEADING, TITLE, Style, Text
-from lineament.report.wording import count, shortened
+from lineament.report.wording import shortened
 from lineament.rgbd.capture import SIMULATED_NOTICE
 
 VERDICT = Style(12.5, BOLD, NAVY, after=2)
@@ -79,10 +82,10 @@ def _simulations(dossier: Dossier) -> Story:
 def _question(dossier: Dossier) -> Story:
     story: Story = [Text("The question", SUBHEADING)]
     story.append(Text(shortened(dossier.details.question or wording.USUAL_QUESTION, 420)))
-    faces = {(c.reference_face_entries[0], c.probe_face_entries[0]) for c in dossier.comparisons}
+    faces = {(c.reference_face_entries[0], c.probe_face_entries[0]) for c in dossier.live}
     if len(faces) != 1:
         return story
-    comparison, [(reference, probe)] = dossier.comparisons[0], faces
+    comparison, [(reference, probe)] = dossier.live[0], faces
     pictures = [
         Picture(dossier.face_crop(reference), (82, 82), f"Reference {comparison.reference}"),
         Picture(dossier.face_crop(probe), (82, 82), wording.probe_caption(comparison)),
@@ -93,32 +96,48 @@ def _question(dossier: Dossier) -> Story:
 def _conclusions(dossier: Dossier) -> Story:
     opinions = dossier.opinions
     if not opinions:
-        return [Text("No examiner's conclusion is recorded. This report gives only what the software computed.")]
+        withdrawn = any(found.conclusion and dossier.is_withdrawn(found) for found in dossier.findings)
+        lack = "stands: its exhibit was withdrawn (section 5)" if withdrawn else "is recorded"
+        return [Text(f"No examiner's conclusion {lack}. This report gives only what the software computed.")]
     if len(opinions) == 1 and (grade := opinions[0].conclusion):
-        pair = f"{opinions[0].reference} with {opinions[0].probe}"
-        review = _review(dossier, opinions[0])
-        second = Text(f"Second examiner: {review}.", CAVEAT if review.startswith("disagrees") else PLAIN)
-        where = Text(f"This concerns {pair}. The findings and the scale of conclusions are in section 5.", LABEL)
-        return [panel([Text(grade.name, VERDICT), Text(grade.meaning, PLAIN), second, where])]
-    if len(opinions) > MOST_ROWS:
-        by_grade: dict[str, list[Findings]] = {}
-        for found in sorted(opinions, key=lambda found: -(found.level or 0)):
-            by_grade.setdefault(found.conclusion.name if found.conclusion else "", []).append(found)
-        rows = [(name, ", ".join(f"{f.reference}/{f.probe}" for f in group)) for name, group in by_grade.items()]
-        disputed = [f"{f.reference}/{f.probe}" for f in opinions if _review(dossier, f).startswith("disagrees")]
-        dissent = [Text(f"The second examiner disagrees on {', '.join(disputed)}.", CAVEAT)] if disputed else []
-        return [table(("Conclusion (scale in section 5)", "Reference/probe"), rows, (2, 3)), *dissent]
-    lines = [
-        (f"{f.reference} with {f.probe}", f.conclusion.name, _review(dossier, f)) for f in opinions if f.conclusion
-    ]
-    return [table(("Pair", "Conclusion (scale in section 5)", "Second examiner"), lines, (1, 2.4, 3))]
+        [found] = opinions
+        blinding, review = _blinding(dossier, found), _review(dossier, found)
+        lines = [
+            Text(grade.name, VERDICT),
+            Text(grade.meaning, PLAIN),
+            Text(blinding, PLAIN if blinding == conduct.REACHED_BLIND else CAVEAT),
+            Text(f"Second examiner: {review}.", CAVEAT if review.startswith("disagree") else PLAIN),
+            Text(f"This concerns {_pair(found)}. The findings and the scale of conclusions are in section 5.", LABEL),
+        ]
+        return [panel(lines)]
+    unblind = [_pair(found) for found in opinions if _blinding(dossier, found) != conduct.REACHED_BLIND]
+    caution = f"Not reached blind, or changed afterwards: {', '.join(unblind)} (section 5)."
+    blinding_note = Text(caution, CAVEAT) if unblind else Text("Each was reached blind to its scores.", PLAIN)
+    if len(opinions) <= MOST_ROWS:
+        rows = [(_pair(found), _grade(found), _review(dossier, found)) for found in opinions]
+        return [table(("Pair", "Conclusion (scale in section 5)", "Second examiner"), rows, (1, 2.4, 3)), blinding_note]
+    by_grade = groupby(sorted(opinions, key=lambda found: -(found.level or 0)), _grade)
+    groups = [(name, ", ".join(f"{f.reference}/{f.probe}" for f in group)) for name, group in by_grade]
+    disputed = [_pair(found) for found in opinions if _review(dossier, found).startswith("disagree")]
+    dissent = [Text(f"The second examiner disagrees, or did, on {', '.join(disputed)}.", CAVEAT)] if disputed else []
+    return [table(("Conclusion (scale in section 5)", "Reference/probe"), groups, (2, 3)), blinding_note, *dissent]
 
 
-def _review(dossier: Dossier, first: Findings) -> str:
-    second = dossier.case.findings(first.reference, first.probe, "verifier")
-    if not (second and second.conclusion):
-        return "no findings recorded"
-    return "agrees" if second.level == first.level else f"disagrees ({second.conclusion.name.lower()})"
+def _pair(found: Findings) -> str:
+    return f"{found.reference} with {found.probe}"
+
+
+def _grade(found: Findings) -> str:
+    return found.conclusion.name if found.conclusion else ""
+
+
+def _blinding(dossier: Dossier, found: Findings) -> str:
+    return conduct.blinding_of_conclusion(dossier.history(found))
+
+
+def _review(dossier: Dossier, found: Findings) -> str:
+    pair = found.reference, found.probe
+    return conduct.second_opinion(review_of(dossier.case, pair), history_of(dossier.case, pair, "verifier"))
 
 
 def _automatic_result(dossier: Dossier) -> Story:
@@ -128,6 +147,9 @@ def _automatic_result(dossier: Dossier) -> Story:
     if old := dossier.superseded:
         labels = wording.listed(comparison.label for comparison in old)
         story.append(Text(f"Superseded, and not to be relied on: {labels}. {old[0].result.superseded}", CAVEAT))
+    if dossier.set_aside:
+        labels = wording.listed(comparison.label for comparison in dossier.set_aside)
+        story.append(Text(f"Set aside, since an exhibit was withdrawn: {labels} (section 7).", PLAIN))
     return story
 
 
@@ -135,7 +157,7 @@ def _standing_results(comparisons: list[Comparison]) -> Story:
     results = [comparison.result for comparison in comparisons]
     given = [result.log10_lr for result in results if result.log10_lr is not None]
     cautions = {result.caveat for result in results if result.caveat and result.log10_lr is not None}
-    caveats = [Text(caveat[0].upper() + caveat[1:], CAVEAT) for caveat in sorted(cautions)]
+    caveats = [Text(capitalised(caveat), CAVEAT) for caveat in sorted(cautions)]
     if len(results) == 1:
         verdict = f"Likelihood ratio: {format_lr(given[0])}" if given else "No likelihood ratio is given"
         words = [Text(text, PLAIN) for text in (wording.meaning_of(results[0]), results[0].verbal_strength) if text]
@@ -165,7 +187,7 @@ def _overview(comparisons: list[Comparison]) -> Story:
 
 
 def _limits(dossier: Dossier) -> Iterator[str]:
-    case, comparisons = dossier.case, dossier.comparisons
+    case, comparisons = dossier.case, dossier.live
     yield (
         "Nothing here says how probable it is that the images show one person. That depends on all the other "
         "evidence, and is for the court."
@@ -176,16 +198,16 @@ def _limits(dossier: Dossier) -> Iterator[str]:
             "images may be much lower."
         )
     yield from _error_rates(dossier)
-    if len(comparisons) > 1:
+    if len(dossier.comparisons) > 1:
         yield (
-            f"{len(comparisons)} comparisons were run. The more that are run, the more likely it is that one scores "
-            "high "
-            "by chance. Their likelihood ratios must not be multiplied."
+            f"{len(dossier.comparisons)} comparisons were run. The more that are run, the more likely it is that one "
+            "scores high by chance. Their likelihood ratios must not be multiplied."
         )
     for fitness, words in ("unfit", "unfit"), ("limited", "of limited use"):
-        if judged := dict.fromkeys(found.probe for found in dossier.findings if found.fitness == fitness):
+        live = (found for found in dossier.findings if not dossier.is_withdrawn(found))
+        if judged := dict.fromkeys(found.probe for found in live if found.fitness == fitness):
             yield f"An examiner judged {wording.listed(judged)} {words} for comparison (section 5)."
-    probe_faces = [case.face_at(comparison.probe_face_entries[0]).face for comparison in comparisons]
+    probe_faces = [case.faces.at(comparison.probe_face_entries[0]).face for comparison in comparisons]
     smallest = min(probe_faces, key=lambda face: face.quality.frontal_eye_distance_px, default=None)
     if smallest and smallest.quality.frontal_eye_distance_px < SMALL_FACE_PX:
         which = "The probe" if len({c.probe for c in comparisons}) == 1 else "The smallest probe"
@@ -194,10 +216,10 @@ def _limits(dossier: Dossier) -> Iterator[str]:
     if any(len(comparison.probe_face_entries) > 1 for comparison in comparisons):
         yield "Several frames were scored together, on the assumption that they show one person (section 3)."
     used = {entry for c in comparisons for entry in (*c.reference_face_entries, *c.probe_face_entries)}
-    if moved := sorted({case.entry(entry).subject for entry in used if case.face_at(entry).face.moved_landmarks}):
+    if moved := sorted({case.log.entry(entry).subject for entry in used if case.faces.at(entry).face.moved_landmarks}):
         yield f"The examiner placed landmarks by hand in {', '.join(moved)}, which the validation did not test."
-    if withdrawn := [e.label for e in case.exhibits(with_withdrawn=True) if case.withdrawal(e.label)]:
-        yield f"{count(len(withdrawn), 'exhibit')} withdrawn: {', '.join(withdrawn)} (section 3)."
+    if withdrawn := [e.label for e in case.exhibits.all(with_withdrawn=True) if case.exhibits.withdrawal(e.label)]:
+        yield f"{counted(len(withdrawn), 'exhibit')} withdrawn: {', '.join(withdrawn)} (section 3)."
     if comparisons:
         yield "The pictures of 3D heads in section 6 are synthetic. They are not evidence of what anyone looks like."
     yield (

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lineament.arrays import Floats
-from lineament.face.face import Pose
+from lineament.base.arrays import Floats
+from lineament.base.pose import Pose
 from lineament.head.camera import HEAD_CENTRE_MM, pose_of
 from lineament.rgbd.frames import FACING_CAMERA
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.head.maps import blurred, ramp, resized, sample
 from lineament.head.raster import nearest_depth, vertex_normals
 from lineament.head.template import MOUTH, NECK_SLOPE, NECK_Y_MM, SKIN, template
@@ -48,12 +48,12 @@ def project_view(
 
 def mixed_quickly(projections: list[Projection], unseen_rgb: tuple[int, int, int]) -> tuple[Rgb, Floats]:
     """For the live view: a weighted mean, with the light left in."""
-    says = [each.say.astype(np.float32) for each in projections]
-    colour, total = projections[0].colour, says[0]
+    influences = [each.influence.astype(np.float32) for each in projections]
+    colour, total = projections[0].colour, influences[0]
     size = len(colour)
-    for projection, say in zip(projections[1:], says[1:], strict=True):
-        share = resized(say / (total + say), size)
-        colour, total = cv2.blendLinear(projection.colour, colour, share, 1 - share), total + say
+    for projection, influence in zip(projections[1:], influences[1:], strict=True):
+        share = resized(influence / (total + influence), size)
+        colour, total = cv2.blendLinear(projection.colour, colour, share, 1 - share), total + influence
     seen = resized(np.max([projection.weight for projection in projections], axis=0), size)
     return cv2.blendLinear(colour, np.full_like(colour, unseen_rgb), seen, 1 - seen), seen
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
+from lineament.base.threads import one_blas_thread
 from lineament.errors import LineamentError
 from lineament.head.albedo import albedo_model
 from lineament.head.head import Head
@@ -23,7 +24,6 @@ from lineament.rgbd.fusion.locate import Find, locate_head
 from lineament.rgbd.fusion.moulding import BROAD, MIDDLE, finely_moulded, measured_share, moulded
 from lineament.rgbd.fusion.surface import Surface, surface_around
 from lineament.rgbd.sources.feeds import MOST_CAMERAS
-from lineament.threads import one_blas_thread
 
 TEXELS = 512
 # Two people's faces leave a median gap of about 1 mm. So may a poor camera, but a rig's one moment shows one person.

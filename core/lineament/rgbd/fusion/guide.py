@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from lineament.arrays import Floats, Ints
+from lineament.base.arrays import Floats, Ints
 from lineament.head.maps import ramp, sample
 from lineament.head.model import head_model
 from lineament.head.raster import nearest_depth, vertex_normals
@@ -15,7 +15,7 @@ from lineament.head.texels import HAIRLINE_Y_MM, HAIRLINE_Z_MM
 IDENTITY_MODES = 70
 SIZE_SD = 0.03  # beyond the model's own variety, for children, mannequins and a camera's error of scale
 SPACING_MM, COARSE_SPACING_MM = 4.0, 11.0
-SCALP_SAY = 0.08  # hair, ears and the neck say little about where the face is
+SCALP_WEIGHT = 0.08  # hair, ears and the neck say little about where the face is
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,8 @@ class Guide:
     nose_tip: int
 
     @property
-    def say(self) -> Floats:
-        return SCALP_SAY + (1 - SCALP_SAY) * self.face
+    def influence(self) -> Floats:
+        return SCALP_WEIGHT + (1 - SCALP_WEIGHT) * self.face
 
 
 @cache

@@ -10,7 +10,7 @@ from itertools import permutations
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Ints
+from lineament.base.arrays import Floats, Ints
 from lineament.head.model import mix
 from lineament.head.raster import vertex_normals
 from lineament.head.template import template
@@ -55,12 +55,14 @@ class Terms:
 
     rows: Floats
     gaps_mm: Floats
-    says: Floats
+    influences: Floats
     unknowns: Ints | None = None  # one for each column; by default, the first ones
 
     @classmethod
     def joined(cls, parts: Sequence["Terms"]) -> "Terms":
-        return cls(*map(np.concatenate, zip(*((part.rows, part.gaps_mm, part.says) for part in parts), strict=True)))
+        return cls(
+            *map(np.concatenate, zip(*((part.rows, part.gaps_mm, part.influences) for part in parts), strict=True))
+        )
 
 
 def refine(surfaces: Sequence[Surface], fit: Fit, reaches_mm: Sequence[float] = REACHES_MM) -> Fit:
@@ -78,7 +80,7 @@ def refine(surfaces: Sequence[Surface], fit: Fit, reaches_mm: Sequence[float] = 
             if far_apart:
                 groups += _mirror_terms(surfaces, fit.poses, reach_mm, samples)
         for terms in groups:
-            weighted = terms.rows.T * terms.says.astype(np.float32)
+            weighted = terms.rows.T * terms.influences.astype(np.float32)
             unknowns = np.arange(len(weighted)) if terms.unknowns is None else terms.unknowns
             system[np.ix_(unknowns, unknowns)] += weighted @ terms.rows
             pull[unknowns] += weighted @ terms.gaps_mm
@@ -96,8 +98,12 @@ def _model_terms(surfaces: Sequence[Surface], fit: Fit, reach_mm: float) -> Term
         used = np.flatnonzero(found.trust)
         along, gaps_mm, vertices = found.normals[used], found.gaps_mm(points_mm)[used], model.samples[used]
         motion = _motion_rows(points_mm[used], along, view, len(surfaces))
-        says = model.say[vertices] * np.sqrt(found.trust[used]) * _robust(gaps_mm, reach_mm / 2) / MODEL_SD_MM**2
-        parts.append(Terms(np.hstack([-motion, (along[:, None] @ model.modes_mm[vertices])[:, 0]]), gaps_mm, says))
+        influences = (
+            model.influence[vertices] * np.sqrt(found.trust[used]) * _robust(gaps_mm, reach_mm / 2) / MODEL_SD_MM**2
+        )
+        parts.append(
+            Terms(np.hstack([-motion, (along[:, None] @ model.modes_mm[vertices])[:, 0]]), gaps_mm, influences)
+        )
     return Terms.joined(parts)
 
 
@@ -109,8 +115,10 @@ def overlap_terms(
     for first, second in permutations(range(len(surfaces)), 2):
         own, gaps_mm = _paired(samples[first], surfaces[second], poses[second], reach_mm)
         rows = _motion_rows(own.points_mm, own.normals, 0, 1)
-        says = own.trust * _robust(gaps_mm, reach_mm / 4) / OVERLAP_SD_MM**2
-        yield Terms(np.vstack([rows.T, -rows.T]).T, gaps_mm, says, (6 * np.c_[[first, second]] + np.arange(6)).ravel())
+        influences = own.trust * _robust(gaps_mm, reach_mm / 4) / OVERLAP_SD_MM**2
+        yield Terms(
+            np.vstack([rows.T, -rows.T]).T, gaps_mm, influences, (6 * np.c_[[first, second]] + np.arange(6)).ravel()
+        )
 
 
 def _mirror_terms(
@@ -136,10 +144,10 @@ def _mirror_terms(
     if across_midline < LEAST_OVERLAP:  # no view knows where the midline is
         return []
     terms, asymmetry = Terms.joined(parts), np.concatenate(asymmetries)
-    weighted = asymmetry.T * terms.says
+    weighted = asymmetry.T * terms.influences
     explain = np.linalg.inv(weighted @ asymmetry + np.eye(6, dtype=np.float32)) @ weighted
     rows, gaps_mm = (values - asymmetry @ (explain @ values) for values in (terms.rows, terms.gaps_mm))
-    return [Terms(rows, gaps_mm, terms.says)]
+    return [Terms(rows, gaps_mm, terms.influences)]
 
 
 def _samples(surfaces: Sequence[Surface], poses: Floats) -> list[Matches]:

@@ -12,11 +12,11 @@ import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
+from lineament.base.pose import Pose
 from lineament.errors import LineamentError
 from lineament.face.crop import roll_of
 from lineament.face.detector import Proposal
-from lineament.face.face import Pose
 from lineament.face.finder import find_subjects
 from lineament.face.landmarker import place_landmarks
 from lineament.face.landmarker import pose_from as pose_from_landmarks
@@ -201,11 +201,11 @@ def _settle(surface: Surface, poses: Floats, reaches_mm: tuple[float, ...], thin
     chosen = model.coarse_samples[::thinning]
     points_mm, normals = model.mean_mm[chosen], model.normals[chosen]
     # Any rounded thing fits a cheek or a brow. It takes a face to fit the nose as well.
-    says = model.face[chosen] * (1 + 3 * (np.linalg.norm(points_mm - model.mean_mm[model.nose_tip], axis=1) < 35))
+    influences = model.face[chosen] * (1 + 3 * (np.linalg.norm(points_mm - model.mean_mm[model.nose_tip], axis=1) < 35))
     images = surface.points_mm, surface.normals, surface.trust, surface.terms
     poses = poses.copy()
     fits = [
-        settle_rigidly(pose, points_mm, normals, says, *images, np.array(reaches_mm), surface.pixel_mm)
+        settle_rigidly(pose, points_mm, normals, influences, *images, np.array(reaches_mm), surface.pixel_mm)
         for pose in poses
     ]
     return [Find(pose_from(poses[at][:3, :3], poses[at][:3, 3]), fits[at]) for at in np.argsort(fits)[::-1]]

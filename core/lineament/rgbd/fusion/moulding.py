@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.head.maps import blurred, fill_in, ramp, sample_texture
 from lineament.head.raster import vertex_normals
 from lineament.head.template import SKIN, template
@@ -65,9 +65,9 @@ def _moves_mm(
     for surface, pose in zip(surfaces, poses, strict=True):
         found = surface.match(points_mm, normals, pose, 1.5 * scalp_mm, face_mm / 2 if size < FINE[0] else 0)
         gaps_mm = found.gaps_mm(points_mm)
-        say = found.trust * np.maximum(1 - (gaps_mm / reach_mm) ** 4, 0)
-        sums[:, :3] += found.normals * (say * gaps_mm)[:, None]
-        sums[:, 3] += say
+        influence = found.trust * np.maximum(1 - (gaps_mm / reach_mm) ** 4, 0)
+        sums[:, :3] += found.normals * (influence * gaps_mm)[:, None]
+        sums[:, 3] += influence
     spread = np.zeros((size * size, 4), np.float32)
     spread[used] = sums
     spread = blurred(spread.reshape(size, size, 4), BLUR_TEXELS)

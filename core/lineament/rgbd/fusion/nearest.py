@@ -6,7 +6,7 @@ They share a file because Numba's cache does not notice a change to a function t
 import numpy as np
 from numba import njit
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.rgbd.optics import NEAREST_MM, pixel_of
 
 LEAST_AGREEMENT = 0.5  # the cosine between the normals of partners
@@ -60,7 +60,7 @@ def settle_rigidly(
     pose: Floats,
     points_mm: Floats,
     normals: Floats,
-    says: Floats,
+    influences: Floats,
     measured_mm: Floats,
     measured_normals: Floats,
     trust: Floats,
@@ -93,16 +93,16 @@ def settle_rigidly(
                 row[a] = (at_mm[index, b] - pose[b, 3]) * found[index, 3 + c]
                 row[a] -= (at_mm[index, c] - pose[c, 3]) * found[index, 3 + b]
                 row[3 + a] = found[index, 3 + a]
-            due = says[index] * min(max(3 * sight - 0.6, 0.0), 1.0)
+            due = influences[index] * min(max(3 * sight - 0.6, 0.0), 1.0)
             expected += due
             if found[index, 6] > 0:
                 fitting += due * max(1 - (gap_mm / FIT_MM) ** 2, 0.0)
-                say = says[index] / (1 + (3 * gap_mm / reach_mm) ** 2)
+                influence = influences[index] / (1 + (3 * gap_mm / reach_mm) ** 2)
                 for a in range(6):
-                    pull[a] += say * gap_mm * row[a]
+                    pull[a] += influence * gap_mm * row[a]
                     for b in range(6):
-                        system[a, b] += say * row[a] * row[b]
-        fit = fitting / max(expected, 0.33 * says.sum())
+                        system[a, b] += influence * row[a] * row[b]
+        fit = fitting / max(expected, 0.33 * influences.sum())
         _move(pose, _solved(system, pull))
     return fit
 

@@ -10,7 +10,8 @@ from numba import njit
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.threads import one_blas_thread
 from lineament.head.raster import rasterise
 from lineament.head.template import template
 from lineament.rgbd.frames import Frame, moved, pose_from, turned
@@ -20,7 +21,6 @@ from lineament.rgbd.fusion.locate import Find
 from lineament.rgbd.fusion.relief import Relief, relief_of_points
 from lineament.rgbd.fusion.scan import colours_at
 from lineament.rgbd.fusion.surface import surface_around
-from lineament.threads import one_blas_thread
 
 PLAIN_METHODS = ("paper", "symmetric", "icp")
 FACE_RADIUS_MM, NOSE_RADIUS_MM, TIP_SEARCH_MM = 100.0, 70.0, 22.0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from lineament.arrays import Bools, Floats, Ints, Rgb
+from lineament.base.arrays import Bools, Floats, Ints, Rgb
 from lineament.head.head import Head
 from lineament.head.maps import blurred, fill_in, sample, sample_texture, to_bytes
 from lineament.head.raster import Raster, rasterise, vertex_normals
@@ -23,7 +23,7 @@ SOFT_LIGHT = Light((0.0, 0.25, 1.0), ambient=0.4)
 
 @dataclass(frozen=True, eq=False)
 class Relief:
-    """These fields are stored in the gallery."""
+    """A face's height and colour on a grid of millimetres."""
 
     height_mm: Floats  # out of the face, from the nose tip; continued smoothly where it is not `known`
     colours: Rgb

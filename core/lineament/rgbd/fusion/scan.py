@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from lineament.arrays import Floats, Ints, Rgb
+from lineament.base.arrays import Floats, Ints, Rgb
 from lineament.head.camera import HEAD_CENTRE_MM
 from lineament.head.maps import sample, to_bytes
 from lineament.rgbd.capture import Capture
@@ -69,9 +69,9 @@ def _gains(found: Sequence[Sequence[Matches]], colours: Sequence[Rgb]) -> Floats
     count = len(found)
     system, pull = np.eye(count), np.zeros((count, 3))
     for first, second in combinations(range(count), 2):
-        say = np.minimum(found[first][first].trust, found[first][second].trust)
-        ratio_log = np.log((say @ colours[first][second] + 1) / (say @ colours[first][first] + 1))
+        influence = np.minimum(found[first][first].trust, found[first][second].trust)
+        ratio_log = np.log((influence @ colours[first][second] + 1) / (influence @ colours[first][first] + 1))
         difference = np.eye(count)[first] - np.eye(count)[second]
-        system += say.sum() * np.outer(difference, difference)
-        pull += say.sum() * np.outer(difference, ratio_log)
+        system += influence.sum() * np.outer(difference, difference)
+        pull += influence.sum() * np.outer(difference, ratio_log)
     return np.exp(np.linalg.solve(system, pull))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numba import njit
 
-from lineament.arrays import Bools, Floats, Ints
+from lineament.base.arrays import Bools, Floats, Ints
 from lineament.head.maps import ramp
 from lineament.rgbd.frames import Frame, moved, turned
 from lineament.rgbd.fusion.nearest import nearest_measured
@@ -111,10 +111,10 @@ def _smooth(depth_mm: Floats, rays: Floats, spread_px: float, pixel_mm: float) -
             for y in range(-radius, radius + 1):
                 for x in range(-radius, radius + 1):
                     z = depth_mm[row + y, column + x] - here
-                    say = bell[x + radius] * bell[y + radius] * max(1 - (z / edge_mm) ** 2, 0.0)
-                    total, sx, sy, sz = total + say, sx + say * x, sy + say * y, sz + say * z
-                    sxx, sxy, syy = sxx + say * x * x, sxy + say * x * y, syy + say * y * y
-                    sxz, syz = sxz + say * x * z, syz + say * y * z
+                    influence = bell[x + radius] * bell[y + radius] * max(1 - (z / edge_mm) ** 2, 0.0)
+                    total, sx, sy, sz = total + influence, sx + influence * x, sy + influence * y, sz + influence * z
+                    sxx, sxy, syy = sxx + influence * x * x, sxy + influence * x * y, syy + influence * y * y
+                    sxz, syz = sxz + influence * x * z, syz + influence * y * z
             sxx, sxy, syy = sxx - sx * sx / total, sxy - sx * sy / total, syy - sy * sy / total
             sxz, syz = sxz - sx * sz / total, syz - sy * sz / total
             determinant = sxx * syy - sxy * sxy

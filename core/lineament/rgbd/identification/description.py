@@ -5,22 +5,23 @@ from functools import cache
 
 import numpy as np
 
-from lineament.arrays import Bools, Floats
+from lineament.base.arrays import Bools, Floats
+from lineament.base.threads import one_blas_thread
 from lineament.face.alignment import Framed, fit_similarity
 from lineament.face.detector import Proposal
-from lineament.face.face import five_points_of
 from lineament.face.landmarker import place_landmarks
 from lineament.head.head import Head
+from lineament.head.landmarks import five_points_of
 from lineament.head.maps import blurred
 from lineament.head.template import template
 from lineament.recognition.cohort import unit
-from lineament.recognition.recognisers import BASIC, load_recogniser
+from lineament.recognition.loading import load_recogniser
+from lineament.recognition.recognisers import BASIC
 from lineament.rgbd.frames import moved
 from lineament.rgbd.fusion.guide import guide
 from lineament.rgbd.fusion.relief import SIZE_PX, Relief, pixels_of, relief_of_head, relief_of_scan
 from lineament.rgbd.identification.geodesics import LANDMARKS_68, geodesics_mm
 from lineament.rgbd.identification.ucs import unified_coordinates
-from lineament.threads import one_blas_thread
 
 VERSION = 2  # renumber when a face's description changes: the gallery then describes its people again
 USUAL_FACE = Proposal(np.array([SIZE_PX / 2, SIZE_PX / 2 - 3]), 155.0, 0.0, 1.0)

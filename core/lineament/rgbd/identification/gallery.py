@@ -6,34 +6,33 @@ A file keeps the face as a relief as well as its description, so that a later ve
 import os
 import unicodedata
 import uuid
-from dataclasses import dataclass, fields, replace
-from io import BytesIO
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from platformdirs import user_data_path
 
-from lineament.case.audit import now
+from lineament.base.clock import now
 from lineament.errors import LineamentError
-from lineament.files import read_within, write_whole
 from lineament.progress import SILENT, Progress
 from lineament.rgbd.capture import Capture
 from lineament.rgbd.fusion.angles import FRONT_DEG, angles_of
+from lineament.rgbd.identification.enrolment_file import DESCRIPTION, FACTS, RELIEF, read_enrolment, write_enrolment
 
 if TYPE_CHECKING:
     from lineament.rgbd.identification.description import Description
     from lineament.rgbd.identification.ranking import Identification
 
-FORMAT_VERSION = 1
 SUFFIX = ".enrolment"
-MAX_FILE_BYTES = 64 * 2**20
 LONGEST_NAME = 200
 LEAST_COVERAGE = 0.6
 
 
 @dataclass(frozen=True)
 class Enrolment:
+    """One capture of one person in the gallery."""
+
     path: Path
     name: str
     time: str  # ISO 8601, UTC
@@ -49,7 +48,7 @@ class Gallery:
     def enrolments(self) -> list[Enrolment]:
         found = []
         for path in self.folder.glob(f"*{SUFFIX}"):
-            stored = _read(path, "name", "time", "simulated")
+            stored = read_enrolment(path, FACTS)
             found.append(Enrolment(path, str(stored["name"]), str(stored["time"]), bool(stored["simulated"])))
         return sorted(found, key=lambda each: (each.simulated, each.name.casefold(), each.time))
 
@@ -65,15 +64,16 @@ class Gallery:
         _check_coverage(capture)
         relief = relief_of_head(capture.head)
         description, earlier = describe(relief), self._of(name, capture.simulated)
+        for each in earlier:  # a command that is repeated enrols the capture once
+            if np.array_equal(read_enrolment(each.path, RELIEF)["height_mm"], relief.height_mm):
+                return each
         if earlier and not identify([name] * len(earlier), list(map(_description, earlier)), description).near:
             raise LineamentError(f"{name} is enrolled already and looks different. Use another name, or remove them.")
         name = earlier[0].name if earlier else name
         enrolment = Enrolment(self.folder / f"{uuid.uuid4()}{SUFFIX}", name, now(), capture.simulated)
         facts = {"name": name, "time": enrolment.time, "simulated": capture.simulated, "description_version": VERSION}
-        content = BytesIO()
-        np.savez_compressed(content, format_version=FORMAT_VERSION, **facts, **vars(relief), **vars(description))  # type: ignore[arg-type]
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_whole(enrolment.path, content.getvalue())
+        write_enrolment(enrolment.path, facts | vars(relief) | vars(description))
         return enrolment
 
     def remove(self, name: str, simulated: bool | None = None) -> int:
@@ -127,17 +127,6 @@ def _description(enrolment: Enrolment) -> "Description":
     from lineament.rgbd.fusion.relief import Relief
     from lineament.rgbd.identification.description import VERSION, Description, describe
 
-    if _read(enrolment.path, "description_version")["description_version"] == VERSION:
-        return Description(**_read(enrolment.path, *(field.name for field in fields(Description))))  # type: ignore[arg-type]
-    return describe(Relief(**_read(enrolment.path, *(field.name for field in fields(Relief)))))
-
-
-def _read(path: Path, *names: str) -> dict[str, np.ndarray]:
-    content = read_within(path, MAX_FILE_BYTES, "an enrolment")
-    try:
-        with np.load(BytesIO(content), allow_pickle=False) as stored:
-            if stored["format_version"] <= FORMAT_VERSION:
-                return {name: stored[name] for name in names}
-    except Exception as error:  # zipfile raises errors of a dozen kinds
-        raise LineamentError(f"{path}: this enrolment is damaged. Delete it, and enrol the person again.") from error
-    raise LineamentError(f"{path}: a newer Lineament wrote this enrolment. Update Lineament.")
+    if read_enrolment(enrolment.path, FACTS)["description_version"] == VERSION:
+        return Description(**read_enrolment(enrolment.path, DESCRIPTION))
+    return describe(Relief(**read_enrolment(enrolment.path, RELIEF)))

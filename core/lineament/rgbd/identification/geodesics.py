@@ -5,7 +5,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.head.maps import blurred
 from lineament.rgbd.fusion.relief import Relief
 

@@ -1,11 +1,12 @@
 """Ranks enrolled people against a face with a support vector machine, and says when it is none of them."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.rgbd.identification.description import Description
 
 # These figures come from the virtual rig, filming people with the skins of London's train split.
@@ -105,8 +106,6 @@ def identify(
 
 def _support(offsets: Floats, labels: np.ndarray) -> Floats:
     """For each person, how a linear machine between every two of them votes at the origin, where the face lies."""
-    import warnings
-
     from sklearn.svm import SVC
 
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # it takes one sample a class for a mistake

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lineament.arrays import Floats
-from lineament.face.face import LEFT_EYE, LEFT_MOUTH, RIGHT_EYE, RIGHT_MOUTH
+from lineament.base.arrays import Floats
+from lineament.head.landmarks import LEFT_EYE, LEFT_MOUTH, RIGHT_EYE, RIGHT_MOUTH
 from lineament.rgbd.frames import pose_from
 
 NOSE_TIP = 4

@@ -4,10 +4,7 @@ import os
 import re
 import sys
 from collections import Counter
-from importlib.util import find_spec
 from pathlib import Path
-
-from lineament.errors import LineamentError
 
 SYSTEM = Path("/")
 USB_MEMORY_MB_PER_DEVICE = 32
@@ -24,42 +21,17 @@ UNPLUGGED = f"Check its USB and power cables, then start the rig again. {OWN_CON
 UDEV = "Copy the SDK's 99-k4a.rules to /etc/udev/rules.d, then unplug the cameras and plug them in again."
 DEPTH_ENGINE = "The SDK's depth engine needs a display and OpenGL 4.4; without them it fails with error 204."
 
-Finding = tuple[str, str]  # "ok", "note" or "FAULT", and the details
-
 
 def why_not_opened() -> str:
-    return _udev_fault() or "Close any other program that uses it, such as the Azure Kinect Viewer."
+    return udev_fault() or "Close any other program that uses it, such as the Azure Kinect Viewer."
 
 
 def why_not_started(device_count: int) -> str:
-    faults = _memory_fault(device_count), _display_fault(), _controller_fault()
+    faults = memory_fault(device_count), display_fault(), controller_fault()
     return " ".join(filter(None, faults)) or f"{OWN_CONTROLLER} {DEPTH_ENGINE}"
 
 
-def kinect_findings(opengl: str = "") -> dict[str, Finding]:
-    """For `lineament doctor`. `opengl` is the renderer's description, if it could be had."""
-    from lineament.rgbd.sources.kinect import survey
-
-    plugged = len(_controllers())
-    if not plugged and "pyk4a" not in sys.modules and find_spec("pyk4a") is None:
-        return {"Kinect": ("note", f"none connected. {NO_SDK}")}
-    try:
-        roles = survey()
-        findings = {"Kinect": ("ok", ", ".join(f"{serial} ({role})" for serial, (_, role) in roles.items()))}
-        plugged = len(roles)
-    except LineamentError as error:
-        findings = {"Kinect": ("note" if str(error) == NO_DEVICE and not plugged else "FAULT", str(error))}
-    for name, fault, fine in (
-        ("USB memory", _memory_fault(max(plugged, 1)), "enough for the cameras"),
-        ("USB ports", _controller_fault(), "no two cameras share a controller, and none is by ASMedia"),
-        ("USB access", _udev_fault(), "the udev rule is installed, or not needed"),
-        ("Depth", _display_fault(opengl), "there is a display for the depth engine"),
-    ):
-        findings[name] = ("FAULT" if plugged else "note", fault) if fault else ("ok", fine)
-    return findings
-
-
-def _memory_fault(device_count: int) -> str | None:
+def memory_fault(device_count: int) -> str | None:
     setting, wanted_mb = (
         SYSTEM / "sys/module/usbcore/parameters/usbfs_memory_mb",
         USB_MEMORY_MB_PER_DEVICE * device_count,
@@ -72,7 +44,7 @@ def _memory_fault(device_count: int) -> str | None:
     return None
 
 
-def _controllers() -> list[Path]:
+def usb_controllers() -> list[Path]:
     """The USB controller of each depth camera that Linux lists."""
     controllers = []
     for device in (SYSTEM / "sys/bus/usb/devices").glob("*/idProduct"):
@@ -81,8 +53,8 @@ def _controllers() -> list[Path]:
     return controllers
 
 
-def _controller_fault() -> str | None:
-    for controller, count in Counter(_controllers()).items():
+def controller_fault() -> str | None:
+    for controller, count in Counter(usb_controllers()).items():
         if count > 1:
             return f"{count} cameras share the USB controller {controller.name}. {OWN_CONTROLLER}"
         if (vendor := controller / "vendor").is_file() and vendor.read_text().strip() == ASMEDIA:
@@ -90,14 +62,14 @@ def _controller_fault() -> str | None:
     return None
 
 
-def _udev_fault() -> str | None:
+def udev_fault() -> str | None:
     folders = ("etc/udev/rules.d", "lib/udev/rules.d", "usr/lib/udev/rules.d")
     if sys.platform != "linux" or any((SYSTEM / folder / "99-k4a.rules").is_file() for folder in folders):
         return None
     return f"Only root can use the cameras. {UDEV}"
 
 
-def _display_fault(opengl: str = "") -> str | None:
+def display_fault(opengl: str = "") -> str | None:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         return f"There is no display. {DEPTH_ENGINE}"
     version = re.search(r"(?:^|, )(\d+)\.(\d+)", opengl)

@@ -58,7 +58,8 @@ class Recording:
         with closing(self.frames(from_us)) as frames:  # type: ignore[type-var]
             if frame := next(frames, None):
                 return frame
-        raise LineamentError(f"{self.path}: holds no frame with both colour and depth{' so late' * bool(from_us)}.")
+        lateness = " so late" if from_us else ""
+        raise LineamentError(f"{self.path}: holds no frame with both colour and depth{lateness}.")
 
 
 def read_recording(path: Path) -> Recording:

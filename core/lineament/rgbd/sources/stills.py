@@ -7,13 +7,14 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
-from lineament.arrays import Rgb
+from lineament.base.arrays import Rgb
+from lineament.base.files import read_within
+from lineament.base.records import read_json
 from lineament.errors import LineamentError
 from lineament.evidence.damage import check_for_damage
 from lineament.evidence.images import decode_photograph, read_image_file
-from lineament.files import read_within
-from lineament.records import read_json
 from lineament.rgbd.frames import Frame, Lens, Sensor
 
 COLOUR_NAMES = ("color.png", "color.jpg", "color.jpeg", "colour.png", "colour.jpg", "colour.jpeg")
@@ -45,8 +46,6 @@ def read_folder(folder: Path) -> Frame:
 
 
 def _read_depth(path: Path) -> np.ndarray:
-    from PIL import Image
-
     content = read_image_file(path)
     try:
         with Image.open(BytesIO(content), formats=["PNG"]) as image:

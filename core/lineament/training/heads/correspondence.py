@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from lineament.arrays import Bools, Floats, Ints
+from lineament.base.arrays import Bools, Floats, Ints
+from lineament.base.pose import Pose
 from lineament.face.detector import Proposal
-from lineament.face.face import Pose
 from lineament.face.landmarker import place_landmarks
 from lineament.head.camera import Camera
 from lineament.head.model import Anchors

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.face.landmarker import mirror_landmarks
 from lineament.head.deformation import with_deformation
 from lineament.head.model import HeadModel, pose_terms

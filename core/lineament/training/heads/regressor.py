@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from safetensors.torch import save_file
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
 from lineament.face.crop import square_transform
 from lineament.head.model import head_model
 from lineament.head.template import template
@@ -19,7 +19,7 @@ from lineament.training.heads.regressor_examples import Example, make_examples
 from lineament.training.heads.targets import mirrored
 
 STEPS, BATCH, LEARNING_RATE = 7000, 64, 4e-3
-EXPRESSION_SAY, PARAMETER_SAY = 0.5, 0.3
+EXPRESSION_WEIGHT, PARAMETER_WEIGHT = 0.5, 0.3
 
 
 def train_regressor(data: Path, out: Path, progress: Progress = SILENT) -> None:
@@ -34,7 +34,7 @@ def fit_network(examples: Sequence[Example], path: Path, progress: Progress, ste
     mirror = torch.block_diag(
         *(torch.from_numpy(_mirror_map(modes)) for modes in (model.identity_mm, model.expression_mm))
     )
-    metric = torch.block_diag(_metric(model.identity_mm), EXPRESSION_SAY * _metric(model.expression_mm))
+    metric = torch.block_diag(_metric(model.identity_mm), EXPRESSION_WEIGHT * _metric(model.expression_mm))
     network = new_network().to(memory_format=torch.channels_last)
     torch.nn.init.zeros_(next(network[-1].parameters()))
     groups = [{"params": network[:-1].parameters()}, {"params": network[-1].parameters()}]
@@ -67,7 +67,7 @@ def _metric(modes_mm: Floats) -> torch.Tensor:
     moves_mm = modes_mm[on_face].reshape(len(rigid), -1)
     moves_mm = moves_mm - 0.9 * rigid @ (rigid.T @ moves_mm)
     gram = moves_mm.T @ moves_mm / len(face_mm)
-    return torch.tensor(gram + PARAMETER_SAY * np.eye(len(gram)) / len(gram), dtype=torch.float32)
+    return torch.tensor(gram + PARAMETER_WEIGHT * np.eye(len(gram)) / len(gram), dtype=torch.float32)
 
 
 def _mirror_map(modes_mm: Floats) -> Floats:

@@ -7,10 +7,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from lineament.arrays import Floats, Rgb
+from lineament.base.arrays import Floats, Rgb
+from lineament.base.pose import Pose
 from lineament.evidence.images import read_photograph
 from lineament.face.crop import square_transform, warp
-from lineament.face.face import Portrait, Pose
+from lineament.face.face import Portrait
 from lineament.face.finder import central_face
 from lineament.head.camera import Camera, rotation_of
 from lineament.head.head import Head

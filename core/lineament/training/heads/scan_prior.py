@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from lineament.arrays import Floats, Ints
+from lineament.base.arrays import Floats, Ints
 from lineament.head.model import Anchors, HeadModel, Landmarker, mix
 from lineament.head.raster import vertex_normals
 from lineament.head.template import EYEBALL, SKIN, template
@@ -88,9 +88,9 @@ def _register(targets_mm: Floats, landmarks: Anchors, wanted_mm: Floats, surface
     stacked = np.r_[targets_mm, landmarks.on(targets_mm)]
     moves_mm = np.r_[np.zeros_like(ours_mm), wanted_mm - landmarks.on(ours_mm)]
     importance = np.zeros(len(ours_mm))
-    for ridge, landmark_say in zip(np.geomspace(3000, 15, 16), np.geomspace(1, 0.25, 16), strict=True):
-        says = np.r_[importance, np.full(len(wanted_mm), landmark_say)]
-        weights = fit_targets(stacked, moves_mm[..., None], says, ridge, stiffness=0.3)[:, 0]
+    for ridge, landmark_influence in zip(np.geomspace(3000, 15, 16), np.geomspace(1, 0.25, 16), strict=True):
+        influences = np.r_[importance, np.full(len(wanted_mm), landmark_influence)]
+        weights = fit_targets(stacked, moves_mm[..., None], influences, ridge, stiffness=0.3)[:, 0]
         pairs, importance = surface.partners(ours_mm + mix(targets_mm, weights))
         moves_mm[: len(ours_mm)] = pairs.on(surface.vertices_mm) - ours_mm
     return weights

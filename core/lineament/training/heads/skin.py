@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.head.albedo import MODE_TEXELS, AlbedoModel, from_log, to_log
 from lineament.head.maps import blurred, fill_in, ramp, resized
 from lineament.head.template import SKIN

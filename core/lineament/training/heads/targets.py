@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from lineament.arrays import Floats
+from lineament.base.arrays import Floats
 from lineament.head.template import SKIN, template
 from lineament.head.topology import neighbour_mean
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from lineament.learning.setups import CUSTODY, Person
 from lineament.progress import Progress
-from lineament.reconstruction.result import METHODS
+from lineament.reconstruction.registry import METHODS
+from lineament.tutor.setups import CUSTODY, Person
 from lineament_app.jobs import Lane
 from lineament_app.pages.learn.background import Background, Latest
 from lineament_app.pages.learn.heads import Heads
@@ -17,7 +17,7 @@ from lineament_app.widgets.controls import Segments, label
 from lineament_app.widgets.layout import STRETCH, column, row
 
 if TYPE_CHECKING:
-    from lineament.learning.trial import Study
+    from lineament.tutor.trial import Study
 
 PERSON = Person(seed=5)
 TURNS_DEG = {1: (0,), 3: (0, -38, 38), 5: (0, -38, 38, -90, 90)}  # by the number of photographs
@@ -30,7 +30,7 @@ class _StudyFigure(QWidget):
         self._methods, self._turns_deg = methods, TURNS_DEG[1]
         self._studies: dict[tuple[int, ...], Study | None] = {}
         self.study: Study | None = None
-        self._latest = Latest(self, background, "Reconstructing the invented head", Lane.LEARNING)
+        self._latest = Latest(self, background, "Reconstructing the invented head", Lane.TUTOR)
         self.heads = Heads(self, background, methods, surface)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -40,7 +40,7 @@ class _StudyFigure(QWidget):
         turns_deg = self._turns_deg
 
         def make(progress: Progress) -> "Study | None":
-            from lineament.learning.trial import study
+            from lineament.tutor.trial import study
 
             return study(
                 PERSON, [replace(CUSTODY, turn_deg=turn_deg) for turn_deg in turns_deg], self._methods, progress

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from lineament.learning.odds import Odds
 from lineament.report.wording import percent
+from lineament.tutor.odds import Odds
 from lineament_app.pages.learn.background import Background
 from lineament_app.pages.learn.slider import Slider, line_up
 from lineament_app.theme import colours, font

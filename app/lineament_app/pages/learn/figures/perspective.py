@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from lineament.arrays import Rgb
-from lineament.learning.setups import CUSTODY, Occasion, Person
+from lineament.base.arrays import Rgb
 from lineament.progress import Progress
+from lineament.tutor.setups import CUSTODY, Occasion, Person
 from lineament_app.pages.learn.background import Background, Latest
 from lineament_app.pages.learn.picture import Picture
 from lineament_app.pages.learn.slider import DISTANCES_MM, Slider, degrees, distance, line_up
@@ -43,7 +43,7 @@ class PerspectiveFigure(QWidget):
 
     def _take(self, view: Picture, occasion: Occasion) -> None:
         def take(_: Progress) -> Rgb:
-            from lineament.learning.pictures import photograph
+            from lineament.tutor.pictures import photograph
 
             return photograph(PERSON, occasion)
 

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from lineament.recognition.summary import ValidationSummary, builtin_validation
 from lineament.report.wording import percent
-from lineament.validation.summary import ValidationSummary, builtin_validation
 from lineament_app.jobs import Lane
 from lineament_app.pages.learn.background import Background
 from lineament_app.pages.learn.slider import Slider, line_up

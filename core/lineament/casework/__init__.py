@@ -1,0 +1,1 @@
+"""What is done in a case: intake, comparing, computing again, and who may see what and when."""
