@@ -52,7 +52,7 @@ def _models(tmp_path_factory):
 
 @pytest.fixture
 def standard(_models, tmp_path_factory, monkeypatch):
-    """Installs the standard system for one test."""
+    """Installs the standard recogniser for one test."""
     from lineament.models import store
 
     if _models is None:

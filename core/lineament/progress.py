@@ -12,6 +12,8 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Progress:
+    """Covers the share from `start` to `end` of a whole job."""
+
     listener: Callable[[float, str], None] | None = None
     cancelled: Event = field(default_factory=Event)
     start: float = 0.0

@@ -59,7 +59,7 @@ def test_the_built_in_lr_is_bounded_indicative_and_has_no_words(sample_images, e
     assert result.log10_lr_bounds[0] <= -2 and result.log10_lr_bounds[1] >= 2
     assert result.verbal_strength is None
     assert all(condition.met for condition in result.conditions)
-    assert ComparisonResult.from_dict(result.to_dict()) == result == compare_probe(enrolment, probe)
+    assert ComparisonResult.from_json(result.to_json(), "") == result == compare_probe(enrolment, probe)
 
 
 def test_a_real_calibration_brings_the_verbal_scale(enrolment, probe):

@@ -89,7 +89,7 @@ class FaceView(ImageView):
 
     def _in_image(self, index: int) -> QPointF:
         assert self.face
-        return QPointF(*self.face.landmarks_px[index]) + self._nudge_px * (index == self._keyed)
+        return QPointF(*self.face.landmarks_px[index]) + (self._nudge_px if index == self._keyed else QPointF())
 
     def _paint_box(self, painter: QPainter, face: Face, colour: str) -> None:
         painter.setPen(QPen(QColor(colour), 1.5))

@@ -16,6 +16,8 @@ Fields = dict[str, Any]
 
 @dataclass(frozen=True)
 class Format:
+    """One kind of stored file, and the way from each of its earlier versions to the present one."""
+
     name: str  # of its schema
     version: int
     migrations: Mapping[int, Callable[[Fields], None]] = field(default_factory=dict)  # from each earlier version

@@ -28,6 +28,8 @@ This report is true to the best of my knowledge and belief."""
 
 @dataclass(frozen=True)
 class Laboratory:
+    """The letterhead, the wording and the safeguards that a laboratory sets."""
+
     name: str = ""
     address: str = ""
     logo: str = ""  # the path of an image file

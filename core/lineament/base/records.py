@@ -19,6 +19,7 @@ def read_json(path: Path, kind: type[Value], noun: str, stored_as: Format | None
 
 
 def decode_json(content: bytes, kind: type[Value], source: str, noun: str, stored_as: Format | None = None) -> Value:
+    """As `read_json`, for content that `source` names."""
     if stored_as and "format" in (fields := decode_json(content, dict, source, noun)):
         stored_as.upgrade(fields, source)
         content = msgspec.json.encode(fields)
@@ -47,10 +48,6 @@ class Record:
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self)
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> Self:
-        return cls.from_json(msgspec.json.encode(fields), "The stored result")
 
     @classmethod
     def from_json(cls, content: bytes, source: str) -> Self:

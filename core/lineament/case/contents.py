@@ -71,6 +71,8 @@ class Exhibit:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class VideoExhibit(Exhibit):
+    """A recording, with the index of its frames."""
+
     index: Index
 
 
@@ -94,6 +96,8 @@ class Copy:
 
 @dataclass(frozen=True, eq=False)
 class ChosenFace:
+    """The face that is meant in a picture, and which of how many it was."""
+
     face: Face
     number: int  # from 1, left to right
     faces_found: int
@@ -101,6 +105,8 @@ class ChosenFace:
 
 @dataclass(frozen=True, eq=False)
 class StoredHead:
+    """A reconstruction, with what it was made from and by."""
+
     reconstruction: Reconstruction  # compacted
     face_entries: tuple[int, ...]  # the log entries of the faces that it was fitted to, the main photograph's first
     models: dict[str, str]  # SHA-256 by name
@@ -111,6 +117,8 @@ class StoredHead:
 
 @dataclass(frozen=True)
 class ChosenCalibration:
+    """What later comparisons in the case use."""
+
     calibration: Blob | None  # None: the built-in one
     recogniser: str | None  # whose built-in one: "standard" or "basic"
 

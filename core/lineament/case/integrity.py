@@ -31,6 +31,8 @@ NOUNS = {
 
 @dataclass(frozen=True)
 class CaseCheck:
+    """What checking a case's hashes found."""
+
     faults: tuple[str, ...]  # whole sentences
     head: ChainHead | None = None
     entries: tuple[Entry, ...] = ()

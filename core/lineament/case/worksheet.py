@@ -35,6 +35,8 @@ UNADJUSTED = "no adjustment"
 
 @dataclass(frozen=True)
 class Grade:
+    """One step on the scale of conclusions."""
+
     level: int  # positive favours one person, negative two
     name: str
     meaning: str
@@ -66,12 +68,16 @@ SCALE = (
 
 @dataclass(frozen=True)
 class Mark:
+    """A region of an exhibit that the examiner pointed out."""
+
     exhibit: str
     box_px: Box
 
 
 @dataclass(frozen=True)
 class Observation:
+    """What the examiner found for one component of the face."""
+
     outcome: Outcome | None = None  # None: not yet examined
     note: str = ""
     marks: tuple[Mark, ...] = ()

@@ -18,6 +18,8 @@ UNADJUSTED_IN_FORMAT_1 = "brightness +0, contrast +0, colour"
 
 @dataclass(frozen=True)
 class Version:
+    """A worksheet as it stood at one log entry."""
+
     entry: Entry
     findings: Findings
     shown: Shown

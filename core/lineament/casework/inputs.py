@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ProbeOptions:
+    """Which person in the probe is meant, and how a recording is read."""
+
     face: int | None = None
     frames: int | None = None  # these three are for a recording
     field: Field | None = None
@@ -50,6 +52,8 @@ class ProbeOptions:
 
 @dataclass(frozen=True, eq=False)
 class Clip:
+    """A searched recording, and the frames that were taken from it."""
+
     index: Index
     search: Search
     stills: list["Still"]
@@ -57,6 +61,8 @@ class Clip:
 
 @dataclass(frozen=True, eq=False)
 class FoundProbe:
+    """The probe's face, before any case holds it."""
+
     portraits: list[Portrait]  # one, or a recording's best frames
     number: int  # of the face or the track, from 1
     among: int
@@ -65,6 +71,8 @@ class FoundProbe:
 
 @dataclass(frozen=True, eq=False)
 class FoundReference:
+    """The reference's faces, before any case holds them."""
+
     mugshot: Portrait
     among: int  # faces in the mugshot
     further: dict[Path, Portrait]

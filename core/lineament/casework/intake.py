@@ -18,6 +18,8 @@ from lineament.progress import SILENT, Progress
 
 @dataclass(frozen=True)
 class Intake:
+    """What came of adding several files."""
+
     added: list[Exhibit] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)  # why each other file was not
     candidates: dict[str, list[Face]] = field(default_factory=dict)  # by exhibit, where someone must choose the face

@@ -22,6 +22,8 @@ OTHER_ROLLS_RAD, LEAST_SIDE_FOR_ROLLS_PX = (-0.7, 0.7), 28.0
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
+    """A proposal, with the aligner's opinion of it."""
+
     proposal: Proposal
     sighting: Sighting
 

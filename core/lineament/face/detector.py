@@ -24,6 +24,8 @@ ANCHORS_PX = (np.mgrid[:48, :48][::-1].reshape(2, -1).T + 0.5) * 4 - 0.5
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
+    """A square in which the detector sees a face."""
+
     centre_px: Floats
     side_px: float
     roll_rad: float

@@ -10,6 +10,8 @@ from lineament.head.landmarks import five_points_of
 
 @dataclass(frozen=True)
 class Quality:
+    """How well an image shows a face."""
+
     eye_distance_px: float  # as the image shows it
     frontal_eye_distance_px: float  # as it would be with the face turned to the camera: the face's scale
     blur: float  # 0 sharp to 1 featureless, judged at one face size, so a small face counts as blurred
@@ -19,6 +21,8 @@ class Quality:
 
 @dataclass(frozen=True, eq=False)
 class Face:
+    """A face's landmarks, pose and quality in one image."""
+
     landmarks_px: Floats  # 468 x 2; the centre of the top left pixel is (0, 0)
     pose: Pose
     quality: Quality

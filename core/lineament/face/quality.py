@@ -11,6 +11,7 @@ from lineament.head.landmarks import LEFT_EYE, RIGHT_EYE
 CROP_PX = 96
 CROP_EYE_DISTANCES = 2.4
 REBLUR_PX = 9
+BLACK_LEVEL, WHITE_LEVEL = 3, 252  # compression leaves clipped pixels this near the ends
 
 
 def measure_quality(pixels: Rgb, points: Floats) -> Quality:
@@ -27,7 +28,7 @@ def measure_quality(pixels: Rgb, points: Floats) -> Quality:
         frontal_eye_distance_px=frontal_px,
         blur=_blur(grey.astype(np.float32), on_face),
         brightness=float(levels.mean() / 255),
-        clipped_fraction=float(np.mean((levels <= 3) | (levels >= 252))),
+        clipped_fraction=float(np.mean((levels <= BLACK_LEVEL) | (levels >= WHITE_LEVEL))),
     )
 
 

@@ -20,6 +20,8 @@ OUTLIER_LOG = 0.12
 
 @dataclass(frozen=True, eq=False)
 class AlbedoModel:
+    """The mean colour of skin on the texture map, and its modes of variation."""
+
     mean_log: Floats  # a sharp map
     modes_log: Floats  # MODE_TEXELS x MODE_TEXELS x 3 x modes
 

@@ -23,6 +23,8 @@ EXPRESSION_TARGETS = re.compile(r"faceunits/(?!eyeLook|tongue)")
 
 @dataclass(frozen=True, eq=False)
 class Body:
+    """MakeHuman's whole figure, from which the head is cut."""
+
     vertices_mm: Floats
     uv: Floats
     quads: dict[str, Ints]  # by group: quads x 4 corners x (vertex, uv)

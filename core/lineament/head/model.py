@@ -48,6 +48,8 @@ def pose_terms(pose: Pose) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class HeadModel:
+    """A linear model of the head's shape, with the places of the landmarks on it."""
+
     mean_mm: Floats
     identity_mm: Floats  # vertices x 3 x modes
     expression_mm: Floats  # the same; a smile, an open jaw and two bends of the neck come first

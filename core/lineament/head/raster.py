@@ -10,6 +10,8 @@ from lineament.base.arrays import Bools, Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Raster:
+    """What each pixel shows of a mesh."""
+
     triangle: Ints  # the nearest at each pixel, or -1
     weights: Floats  # of its three corners
     depth: Floats  # infinite where there is none

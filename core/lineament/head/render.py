@@ -20,6 +20,8 @@ GAMMA = 2.2
 
 @dataclass(frozen=True)
 class Light:
+    """One distant lamp on a matte surface, and light from all round."""
+
     direction: tuple[float, float, float] = (-0.35, 0.4, 0.85)  # toward the lamp, in the camera's frame
     ambient: float = 0.5  # the share of the light that comes from all round
 

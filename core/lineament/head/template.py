@@ -31,6 +31,8 @@ EYE_RINGS, EYE_SEGMENTS, EYE_CAP_DEG = 7, 20, 88.0
 
 @dataclass(frozen=True, eq=False)
 class Template:
+    """The mesh that every head shares, before any person's shape is given to it."""
+
     vertices_mm: Floats
     triangles: Ints
     corner_uv: Floats

@@ -19,6 +19,8 @@ HAIRLINE_Y_MM = [-68, -58, -22, 15, 15, -8, -6, 28, 58, 66]
 
 @dataclass(frozen=True, eq=False)
 class Texels:
+    """Maps of the template's surface, laid out as the texture is."""
+
     raster: Raster  # texels off the surface repeat the nearest one on it
     parts: Ints
     template_mm: Floats

@@ -140,6 +140,8 @@ def read_siamese(folder: Path) -> Recogniser:
 
 
 class OnnxNetwork:
+    """A published face network in ONNX form, which gives unit embeddings."""
+
     def __init__(self, name: str, path: Path) -> None:
         self.centre, self.spread = RECOGNISERS[name].pixel_scale
         try:

@@ -63,6 +63,7 @@ def read_builtin(recogniser: str, folder: Path, full_name: str) -> Recogniser:
 
 
 def read_network(recogniser: str, folder: Path) -> Network:
+    """The starting weights plus the folder's 8-bit change, run by ONNX Runtime."""
     path = network_file(folder, recogniser)
     network, packed = untrained(recogniser), read_tensors(path)
     changed = {

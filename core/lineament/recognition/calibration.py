@@ -43,6 +43,8 @@ STRANGERS = "The reference's photographs may not all show one person: check {} a
 
 @dataclass(frozen=True)
 class Limit:
+    """The range of one measure within which a calibration was validated."""
+
     of_probe: bool
     measure: str  # one of MEASURE_TITLES
     low: float | None
@@ -162,6 +164,7 @@ class Calibration(Record):
 
 
 def usable(pairs: Pairs, limits: tuple[Limit, ...]) -> Bools:
+    """References x probes: the pairs that may be given an LR."""
     references, probes = pairs.references, pairs.probes
     fit = np.outer((references.moved_landmarks == 0) & (references.strangers == 0), probes.moved_landmarks == 0)
     fit &= probes.frames <= _most_frames(limits)

@@ -18,6 +18,8 @@ DISCOUNT = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
+    """The population against which a score is normalised."""
+
     averages: Floats  # each the mean unit embedding of several people who look alike, and so nobody's own
 
     def shared(self, first: Floats, second: Floats) -> Floats:

@@ -24,6 +24,8 @@ NO_VIEWS = np.zeros((0, len(POSES), CROP_PX, CROP_PX, 3), np.uint8)
 
 @dataclass(frozen=True, eq=False)
 class Crops:
+    """The aligned pictures of one reference or probe."""
+
     pictures: Rgb  # an aligned crop of each photograph or frame
     measures: Floats  # for each, the fields of `Measures`
     views: Rgb  # a reference's: methods x POSES crops

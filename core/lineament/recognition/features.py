@@ -29,6 +29,7 @@ class Features:
 
 
 def describe(recogniser: Recogniser, crops: Crops) -> Features:
+    """Embeds the crops, and measures how much each picture shows."""
     embeddings, measures = recogniser.embed(crops.pictures).astype(np.float32), Measures(*crops.measures.T)
     if recogniser.length_is_information:
         information = np.linalg.norm(embeddings[:, 0], axis=1)

@@ -18,6 +18,8 @@ LEARNED_RULES = ("pcc", "perceptron")
 
 @dataclass(frozen=True)
 class Fusion:
+    """A rule that makes one score of the systems' scores."""
+
     rule: str = "average"
     weights: tuple[float, ...] = ()  # for the learned rules
     bias: float = 0.0
@@ -44,6 +46,7 @@ class Fusion:
 
 
 def fit_fusion(rule: str, scores: Floats, mated: Bools) -> Fusion:
+    """Learns the rule's weights, if it has any. `scores` is pairs x systems."""
     scored = np.isfinite(scores).all(1)
     scores, mated = scores[scored], mated[scored]
     if rule in LEARNED_RULES and (mated.all() or not mated.any()):

@@ -26,6 +26,7 @@ SIAMESE_FILE = "siamese.json"  # marks a folder of Siamese networks
 
 
 def load_recogniser(recogniser: str | Path = BUILTIN, progress: Progress = SILENT) -> Recogniser:
+    """Takes a name from `RECOGNISERS`, NAME=FOLDER, or a trained recogniser's folder."""
     name, folder = split_name(resolved(str(recogniser)))
     if name == STANDARD:
         require_standard()

@@ -24,6 +24,8 @@ METRIC_TITLES = {
 
 @dataclass(frozen=True)
 class Estimate:
+    """A figure with its uncertainty."""
+
     value: float
     low: float  # the 95% interval, from resampling people
     high: float
@@ -31,6 +33,8 @@ class Estimate:
 
 @dataclass(frozen=True)
 class SystemSummary:
+    """One system's error rates and curves."""
+
     metrics: dict[str, Estimate]  # one for each of METRIC_TITLES
     thresholds: tuple[float, ...]  # rising. ROC is fmr against 1 - fnmr, and DET is fmr against fnmr.
     fmr: tuple[float, ...]  # share of different-person pairs that score the threshold or more
@@ -72,6 +76,8 @@ class LikelihoodSummary:
 
 @dataclass(frozen=True)
 class ConditionSummary:
+    """The results on one kind of probe."""
+
     name: str  # ALL_PROBES, or a part of them: "far", "mid", "near", "pan 30°"
     probes: int
     failed_probes: int  # no face was found: each counts as an error
@@ -116,6 +122,8 @@ class QualityBand:
 
 @dataclass(frozen=True)
 class ValidationSummary(Record):
+    """One recogniser's results on one data set."""
+
     dataset: str
     split: str | None
     simulated: bool | None  # whether the probes came from a simulated camera; None where nobody said

@@ -13,6 +13,8 @@ MOST_LANDMARK_ERROR_MM = 3.5
 MOST_MOVED_MISS_MM = 4.0
 MOST_OUTLINE_MISFIT_MM = 2.5
 MOST_IDENTITY_SD = 1.25  # root mean square of the modes' weights; a real face's is below 1
+IDENTITY_MODES = 100  # that the mean square is taken over
+ERROR_GROWTH_YAW_DEG = 40  # at this turn, the limit on the landmarks' error is larger by the root of 2
 
 
 def assess_fit(model: HeadModel, estimate: Estimate, sitting: Sitting) -> tuple[float, str | None]:
@@ -31,7 +33,7 @@ def assess_fit(model: HeadModel, estimate: Estimate, sitting: Sitting) -> tuple[
             continue
         misses_mm = np.linalg.norm(landmark_misses_mm(model, vertices_mm, face, view.camera), axis=1)
         errors_mm.append(float(np.sqrt(np.mean(misses_mm**2))))
-        if errors_mm[-1] > MOST_LANDMARK_ERROR_MM * np.hypot(1, face.pose.yaw_deg / 40):
+        if errors_mm[-1] > MOST_LANDMARK_ERROR_MM * np.hypot(1, face.pose.yaw_deg / ERROR_GROWTH_YAW_DEG):
             faults.append(f"The head misses the landmarks in {name} by {errors_mm[-1]:.1f} mm.")
         elif misses_mm[list(face.moved_landmarks)].max(initial=0) > MOST_MOVED_MISS_MM:
             faults.append(f"The head does not reach a landmark that was moved in {name}.")
@@ -43,6 +45,6 @@ def assess_fit(model: HeadModel, estimate: Estimate, sitting: Sitting) -> tuple[
         faults.append(f"With {eyes_px:.0f} px between the eyes, the face is too small to show its shape.")
     elif min(quality.blur for quality in qualities) > MOST_BLUR:
         faults.append("The face is too blurred to show its shape.")
-    if np.sqrt(np.sum(estimate.identity**2) / 100) > MOST_IDENTITY_SD:
+    if np.sqrt(np.sum(estimate.identity**2) / IDENTITY_MODES) > MOST_IDENTITY_SD:
         faults.append("The shape is an unlikely one: check the landmarks, and that every photograph is of one person.")
     return float(np.sqrt(np.mean(np.square(errors_mm)))), " ".join(faults) or None

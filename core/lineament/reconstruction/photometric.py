@@ -33,6 +33,7 @@ STEPS = 16
 PIXEL_SD_LOG = 0.08  # beyond this a pixel is an outlier: a shine, a fringe, a beard, a spectacle frame
 PIXEL_WORTH = 0.3  # neighbouring pixels err together, so each is a fraction of an observation
 APPEARANCE_STEPS = 3
+LEAST_SAMPLE_WEIGHT, LEAST_SAMPLES = 0.15, 100  # a photograph with fewer shows too little skin to use
 
 tensor = partial(torch.tensor, dtype=torch.float32)
 
@@ -53,6 +54,7 @@ class _Scene:
 
 @one_blas_thread()
 def fit_shape_to_pixels(start: Shape, sitting: Sitting, progress: Progress = SILENT) -> Shape:
+    """Moves the shape, by L-BFGS, to where a model of skin and light best explains the face's pixels."""
     assert start.estimate.information is not None
     covariance = np.linalg.inv(start.estimate.information)
     seen_terms = np.concatenate(
@@ -64,7 +66,7 @@ def fit_shape_to_pixels(start: Shape, sitting: Sitting, progress: Progress = SIL
     projections = start.projections(sitting, MODE_TEXELS)
     with torch.device("cuda" if torch.cuda.is_available() else "cpu"):
         scenes = [_scene(start, sitting, view, projection, unwhiten) for view, projection in enumerate(projections)]
-        terms = _minimise([scene for scene in scenes if len(scene.weight) > 100], len(seen_terms), progress)
+        terms = _minimise([scene for scene in scenes if len(scene.weight) > LEAST_SAMPLES], len(seen_terms), progress)
     return Shape(start.model, stepped(start.model, start.estimate, unwhiten @ terms))
 
 
@@ -92,9 +94,8 @@ def _minimise(scenes: list[_Scene], term_count: int, progress: Progress) -> np.n
 def _redraw(scene: _Scene, terms: Tensor, trust: Tensor) -> tuple[Tensor, Tensor]:
     """Each sample's squared miss under the albedo and light that suit this shape best, and what those two cost."""
     at = scene.at + scene.at_slopes @ terms
-    seen_log = functional.grid_sample(scene.image_log, at[None, None], padding_mode="border", align_corners=False)[
-        0, :, 0
-    ].T
+    sampled = functional.grid_sample(scene.image_log, at[None, None], padding_mode="border", align_corners=False)
+    seen_log = sampled[0, :, 0].T
     normals = functional.normalize(scene.normals + scene.normal_slopes @ terms, dim=1)
     light = torch.stack(light_terms(*normals.T), dim=-1) * tensor(LIGHT_SD) * 2  # type: ignore[arg-type]
     wanted = (seen_log - scene.mean_log) / PIXEL_SD_LOG
@@ -111,7 +112,7 @@ def _redraw(scene: _Scene, terms: Tensor, trust: Tensor) -> tuple[Tensor, Tensor
 def _scene(shape: Shape, sitting: Sitting, view: int, projection: Projection, unwhiten: np.ndarray) -> _Scene:
     grid, model, skin = texels(SAMPLE_TEXELS), shape.model, albedo_model()
     weight = grid.face * resized(projection.weight * np.clip(projection.facing, 0, 1), SAMPLE_TEXELS)
-    used = weight > 0.15
+    used = weight > LEAST_SAMPLE_WEIGHT
     anchors = Anchors(template().triangles[grid.raster.triangle[used]], grid.raster.weights[used])
     camera, vertices_mm = shape.estimate.views[view].camera, shape.photographed_mm(view)
     to_image = square_transform(camera.project(FACE_CENTRE_MM)[:2], IMAGE_MM * camera.px_per_mm, 0.0, IMAGE_PX)
@@ -129,14 +130,14 @@ def _scene(shape: Shape, sitting: Sitting, view: int, projection: Projection, un
     at_slopes = tensor(by_point) @ on_samples(moves_mm) + tensor(by_camera @ unwhiten[camera_columns])
     modes_log = np.stack([resized(mode, SAMPLE_TEXELS)[used] for mode in np.moveaxis(skin.modes_log, -1, 0)], axis=-1)
     return _Scene(
-        tensor(image_log).permute(2, 0, 1)[None],
-        tensor((at_px + 0.5) * 2 / IMAGE_PX - 1),
-        at_slopes * 2 / IMAGE_PX,
-        on_samples(normals) @ tensor(camera.rotation.T),
-        tensor(camera.rotation) @ on_samples(normal_slopes),
-        tensor(resized(skin.mean_log, SAMPLE_TEXELS)[used]),
-        torch.cat([torch.eye(3).expand(len(modes_log), 3, 3), tensor(modes_log)], dim=-1),
-        tensor(weight[used]),
+        image_log=tensor(image_log).permute(2, 0, 1)[None],
+        at=tensor((at_px + 0.5) * 2 / IMAGE_PX - 1),
+        at_slopes=at_slopes * 2 / IMAGE_PX,
+        normals=on_samples(normals) @ tensor(camera.rotation.T),
+        normal_slopes=tensor(camera.rotation) @ on_samples(normal_slopes),
+        mean_log=tensor(resized(skin.mean_log, SAMPLE_TEXELS)[used]),
+        modes_log=torch.cat([torch.eye(3).expand(len(modes_log), 3, 3), tensor(modes_log)], dim=-1),
+        weight=tensor(weight[used]),
     )
 
 

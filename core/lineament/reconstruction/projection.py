@@ -26,10 +26,17 @@ FIELD_MM = 340.0
 DEPTH_PX = 384
 GRAZING, SQUARE_ON = 0.16, 0.42  # cosines between which a texel comes to be believed
 WARP_REACH_MM, WARP_STIFFNESS = 14.0, 0.6
+# Each pair is where a weight starts to rise from 0, and where it reaches 1.
+HIDDEN_MM, BEHIND_AN_EDGE_MM, CREASE_DEPTH_MM = (2.5, 1.5), (25, 15), (14, 8)  # behind the nearest surface
+AROUND_A_CREASE_COSINE, ABOVE_NECK_CUT_MM, FROM_THE_WALL_MM = (0.45, 0.6), (6, 22), (1.8, 4.5)
+WARP_YAW_DEG = (15, 35)  # between these the warp fades out
+NECK_TOP_MM, JAW_SLOPE, JAW_DEPTH_MM = -122, 0.55, -15  # on the template, the neck lies under a line along the jaw
 
 
 @dataclass(frozen=True, eq=False)
 class Projection:
+    """One photograph as a texture, with how far each texel can be believed."""
+
     colour: Rgb
     weight: Floats  # these three are WEIGHT_TEXELS square
     facing: Floats
@@ -44,6 +51,7 @@ class Projection:
 def project_photograph(
     model: HeadModel, vertices_mm: Floats, view: View, portrait: Portrait, silhouette: Silhouette, size: int
 ) -> Projection:
+    """Believes a texel that faces the camera, is not hidden, and falls on the person."""
     camera, triangles, coarse = view.camera, template().triangles, texels(WEIGHT_TEXELS)
     points_px = camera.project(vertices_mm)[:, :2]
     if not is_profile(view):
@@ -62,22 +70,23 @@ def project_photograph(
     at, facing = coarse.of(in_depth_map), coarse.of(cosines[:, None])[..., 0]
     facing[coarse.parts == MOUTH] = max(camera.rotation[2, 2], 0)
     behind_mm = at[..., 2] - sample(nearest_mm, at)
-    unhidden = ramp(behind_mm, 2.5, 1.5)
+    unhidden = ramp(behind_mm, *HIDDEN_MM)
     # Just behind the jaw or the nose, a slightly wrong shape would paint the nearer part on the farther.
-    clear = ramp(at[..., 2] - sample(cv2.erode(nearest_mm, np.ones((3, 3))), at), 25, 15)
+    clear = ramp(at[..., 2] - sample(cv2.erode(nearest_mm, np.ones((3, 3))), at), *BEHIND_AN_EDGE_MM)
     # The creases of lids, lips and nostrils are steep but surrounded by good pixels, which suit them best.
     broad_facing = np.where(coarse.parts == SKIN, blurred(facing, 2.5), facing)
-    in_crease = coarse.face * ramp(blurred(facing, 8), 0.45, 0.6) * ramp(behind_mm, 14, 8)
+    in_crease = coarse.face * ramp(blurred(facing, 8), *AROUND_A_CREASE_COSINE) * ramp(behind_mm, *CREASE_DEPTH_MM)
     weight = np.maximum(unhidden * clear * ramp(broad_facing, GRAZING, SQUARE_ON), in_crease)
     texel_px = coarse.of(points_px)
     weight *= _on_person(texel_px, camera, silhouette, portrait)
     # On the neck, what is not skin is a collar or loose hair, and would end there in a hard edge.
-    neck = (coarse.template_mm[..., 1] + 0.55 * np.minimum(coarse.template_mm[..., 2], -15) < -122) & (
-        coarse.parts == SKIN
-    )
+    _, y_mm, z_mm = np.moveaxis(coarse.template_mm, -1, 0)
+    neck = (y_mm + JAW_SLOPE * np.minimum(z_mm, JAW_DEPTH_MM) < NECK_TOP_MM) & (coarse.parts == SKIN)
     unlike_skin = np.zeros_like(weight)
     unlike_skin[neck] = 1 - silhouette.skin_likeness(texel_px[neck])
-    weight *= (1 - cv2.dilate(unlike_skin, np.ones((3, 3)))) * ramp(above_neck_cut_mm(coarse.template_mm), 6, 22)
+    weight *= (1 - cv2.dilate(unlike_skin, np.ones((3, 3)))) * ramp(
+        above_neck_cut_mm(coarse.template_mm), *ABOVE_NECK_CUT_MM
+    )
     weight = np.minimum(weight, ramp(blurred(weight, 1.5), 0.35, 0.95) + (coarse.parts != SKIN))
     return Projection(colour, weight.astype(np.float32), broad_facing, coarse.of(normals @ camera.rotation.T))
 
@@ -95,7 +104,7 @@ def _on_person(texel_px: Floats, camera: Camera, silhouette: Silhouette, portrai
         middle = 0.88 * landmarks + 0.12 * landmarks.mean(axis=0)
         cv2.fillConvexPoly(person, cv2.convexHull(middle.astype(np.int32)), (1,))
     margin = cv2.distanceTransform(person * silhouette.in_frame(grid_px), cv2.DIST_L2, 3).clip(max=size)
-    return ramp(sample(margin, cv2.transform(texel_px, to_grid)) * (FIELD_MM / size), 1.8, 4.5)
+    return ramp(sample(margin, cv2.transform(texel_px, to_grid)) * (FIELD_MM / size), *FROM_THE_WALL_MM)
 
 
 def _feature_warp_px(model: HeadModel, vertices_mm: Floats, portrait: Portrait, camera: Camera) -> Floats:
@@ -111,4 +120,4 @@ def _feature_warp_px(model: HeadModel, vertices_mm: Floats, portrait: Portrait, 
     pulls = np.linalg.solve(closeness(landmarks_mm) + WARP_STIFFNESS * np.eye(len(inner)), misses_px)
     shifts_px = np.zeros((len(vertices_mm), 2))
     shifts_px[front] = closeness(vertices_mm[front]) @ pulls.astype(np.float32)
-    return shifts_px * np.interp(abs(portrait.face.pose.yaw_deg), [15, 35], [1, 0])
+    return shifts_px * np.interp(abs(portrait.face.pose.yaw_deg), WARP_YAW_DEG, [1, 0])

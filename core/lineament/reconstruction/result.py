@@ -10,6 +10,8 @@ MOST_PHOTOGRAPHS = 12  # of one person
 
 @dataclass(frozen=True, eq=False)
 class Reconstruction(Head):
+    """A head that one method estimated from photographs."""
+
     method: str
     cameras: tuple[Camera, ...]  # one for each photograph
     landmark_error_mm: float  # how far the head's landmarks lie from the photographs', root mean square

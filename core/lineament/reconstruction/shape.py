@@ -23,6 +23,8 @@ TEXELS_PER_EYE_DISTANCE = 5.5  # the texture is as sharp as the photograph at th
 
 @dataclass(frozen=True, eq=False)
 class Shape:
+    """A fitted head with no texture yet."""
+
     model: HeadModel
     estimate: Estimate
 
@@ -44,6 +46,7 @@ class Shape:
 
 @one_blas_thread()
 def finish(shape: Shape, sitting: Sitting, method: str) -> Reconstruction:
+    """Subdivides the mesh, textures it from the photographs, and judges the fit."""
     mesh = template()
     wanted = TEXELS_PER_EYE_DISTANCE * max(p.face.quality.frontal_eye_distance_px for p in sitting.portraits)
     size = TEXTURE_SIZES[min(int(np.searchsorted(TEXTURE_SIZES, wanted)), len(TEXTURE_SIZES) - 1)]

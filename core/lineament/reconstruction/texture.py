@@ -19,6 +19,10 @@ USUAL_HAIR_RGB = (52, 41, 34)
 STRAND_GREY, STRAND_CONTRAST = 128, 0.13
 BALD_ROUGHNESS_LOG = 0.02
 SEAM_TEXELS = 2.0  # of MODE_TEXELS: how far the photograph's colour bleeds into the fill
+MAIN_FACE_BOOST, MAIN_EYES_BOOST = 3, 20  # the main photograph gives the face, and above all the eyes and mouth
+CROWN_MM, NEAR_SCALP_MM = 28, -15  # above the hairline
+DARKER_THAN_SKIN_LOG, MOST_DARK_IF_BALD = -0.3, 0.3
+LEAST_HAIR_TEXELS, HAIR_PERCENTILE = 25, 30
 
 
 def blend_photographs(model: AlbedoModel, projections: Sequence[Projection]) -> tuple[Rgb, Floats]:
@@ -41,7 +45,8 @@ def blend_photographs(model: AlbedoModel, projections: Sequence[Projection]) -> 
         exposure_log = ((evened[0] - evened[index]) * overlap).sum(axis=(0, 1)) / (overlap.sum() + 1)
         evened[index], gains_log[index] = evened[index] + exposure_log, gains_log[index] + exposure_log
     influences = [projection.influence for projection in projections]
-    influences[0] = influences[0] * (1 + 3 * (texels(WEIGHT_TEXELS).face + 20 * (texels(WEIGHT_TEXELS).parts != SKIN)))
+    grid = texels(WEIGHT_TEXELS)
+    influences[0] = influences[0] * (1 + MAIN_FACE_BOOST * (grid.face + MAIN_EYES_BOOST * (grid.parts != SKIN)))
     broad_influences = [
         blurred(resized(influence, MODE_TEXELS), 1.5)[..., None] * w[..., None] + 1e-9
         for influence, w in zip(influences, weights, strict=True)
@@ -108,15 +113,16 @@ def _fill_both_sides(values: Floats, known: Floats) -> Floats:
 def _hair_log(photographed: Rgb, colour_log: Floats, known: Floats, misses_log: Floats) -> Floats | None:
     """The colour of the hair, or None for a bald head. `misses_log` is the colour less that of the person's skin."""
     above_hairline_mm = np.where(known > 0.3, texels(MODE_TEXELS).above_hairline_mm, -np.inf)
-    dark = misses_log.mean(axis=-1) < -0.3
-    crown, near_scalp = above_hairline_mm > 28, above_hairline_mm > -15
-    if crown.sum() > 25 and dark[crown].mean() < 0.3 and _roughness_log(photographed, crown) < BALD_ROUGHNESS_LOG:
+    dark = misses_log.mean(axis=-1) < DARKER_THAN_SKIN_LOG
+    crown, near_scalp = above_hairline_mm > CROWN_MM, above_hairline_mm > NEAR_SCALP_MM
+    pale_crown = crown.sum() > LEAST_HAIR_TEXELS and dark[crown].mean() < MOST_DARK_IF_BALD
+    if pale_crown and _roughness_log(photographed, crown) < BALD_ROUGHNESS_LOG:
         return None
     hair = near_scalp & dark if (near_scalp & dark).sum() > (crown & ~dark).sum() else crown
-    if hair.sum() < 25:
+    if hair.sum() < LEAST_HAIR_TEXELS:
         return to_log(np.array(USUAL_HAIR_RGB))
     # Texels at the hair's edge are part skin, so the darker ones are the purer.
-    return np.percentile(colour_log[hair], 30, axis=0).astype(np.float32)
+    return np.percentile(colour_log[hair], HAIR_PERCENTILE, axis=0).astype(np.float32)
 
 
 def _roughness_log(photographed: Rgb, region: Bools) -> float:

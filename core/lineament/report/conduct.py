@@ -23,6 +23,7 @@ TYPED_POINTS = ("Analysis", "Reasons", "Resolution")
 
 
 def order_of_work(history: History) -> Iterator[str]:
+    """Sentences on what came first, and on each conclusion."""
     if analysed := history.analysed:
         yield ANALYSIS_ORDER[analysed.shown.reference]
         if not analysed.shown.reference and history.analysis_changed_after_reference:

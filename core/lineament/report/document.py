@@ -34,6 +34,8 @@ SECTIONS = (  # after the summary: the title, the story, and the room in points 
 
 @dataclass(frozen=True)
 class Document:
+    """A report before it is signed."""
+
     pdf: bytes
     signature_places: dict[str, Place]
     last_entry: int  # of the log, that it covers

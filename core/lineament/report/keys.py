@@ -25,12 +25,16 @@ MAX_KEY_FILE_BYTES = 2**20
 
 @dataclass(frozen=True)
 class KeyFile:
+    """A key and its certificate in a PKCS#12 file."""
+
     path: Path
     passphrase: str = field(repr=False)
 
 
 @dataclass(frozen=True)
 class Token:
+    """A key on a smart card or another PKCS#11 device."""
+
     module: Path  # the maker's PKCS#11 library
     pin: str = field(repr=False)
     token_label: str = ""  # needed where there are several tokens

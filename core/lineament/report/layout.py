@@ -38,6 +38,8 @@ Story = list[Flowable]
 
 @dataclass(frozen=True)
 class Place:
+    """Where a signature's field goes."""
+
     page: int  # from 0
     box: tuple[int, int, int, int]
 

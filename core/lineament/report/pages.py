@@ -25,6 +25,8 @@ rl_config.useA85 = 0  # it would make every picture a quarter larger
 
 @dataclass(frozen=True)
 class Furniture:
+    """What every page carries around its text."""
+
     title: str
     author: str
     header: tuple[str, str]  # left and right

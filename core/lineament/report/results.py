@@ -19,6 +19,8 @@ ATTACHMENT = "results.json"
 
 @dataclass(frozen=True, kw_only=True)
 class ReportResults:
+    """All that a report says, as data."""
+
     format: int = REPORT_RESULTS.version
     software: str
     date: str

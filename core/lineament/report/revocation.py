@@ -56,6 +56,7 @@ def with_embedded(reader: PdfFileReader, supplied: RevocationData) -> tuple[list
 
 
 def standing_of(path: ValidationPath, data: RevocationData) -> Standing:
+    """Checks every certificate of the path but its root."""
     revocations, vouched = [], []
     while path.pkix_len:
         statements = list(_statements_on(path, data))

@@ -34,6 +34,8 @@ NO_REVOCATION_DATA = "No revocation data could be had for {}, so a later check o
 
 
 class Signed(NamedTuple):
+    """A PDF with a new signature."""
+
     pdf: bytes
     cautions: list[str]  # for the signer
 

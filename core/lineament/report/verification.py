@@ -32,6 +32,8 @@ UNSEEN = "The figures are left out, since the case has not shown them yet."
 
 @dataclass(frozen=True)
 class Check:
+    """One question about a case or a report, and its answer."""
+
     name: str
     passed: bool | None  # None: not established, which is no failure
     detail: str
@@ -39,6 +41,8 @@ class Check:
 
 @dataclass(frozen=True)
 class Verification:
+    """Every check that was made of one file."""
+
     headline: str
     checks: tuple[Check, ...]
 

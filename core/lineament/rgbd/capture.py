@@ -11,6 +11,8 @@ SIMULATED_NOTICE = "Simulated: the virtual rig filmed an invented person."
 
 @dataclass(frozen=True, eq=False)
 class Capture:
+    """The cameras' frames, how they stood, and the head that was fused from them."""
+
     frames: tuple[Frame, ...]  # as the cameras gave them, the most frontal first
     poses: Floats  # frames x 4 x 4: from the head's frame to each depth camera's
     head: Head  # measured where `seen`, and the model's guess elsewhere

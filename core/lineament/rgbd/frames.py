@@ -19,6 +19,8 @@ _REDUCTIONS = {1: 0, 2: cv2.IMREAD_REDUCED_GRAYSCALE_2, 4: cv2.IMREAD_REDUCED_GR
 
 @dataclass(frozen=True)
 class Lens:
+    """A pinhole camera with OpenCV's distortion. Lengths are in pixels."""
+
     width: int
     height: int
     fx: float
@@ -60,6 +62,8 @@ class Lens:
 
 @dataclass(frozen=True)
 class Sensor:
+    """One device: a depth camera, and the colour camera beside it."""
+
     serial: str  # or, for a still view, its name
     depth: Lens
     colour: Lens
@@ -74,6 +78,8 @@ class Sensor:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """One device's depth and colour at one moment."""
+
     sensor: Sensor
     depth_mm: Ints  # uint16; 0 where there is no reading
     colour: bytes  # a JPEG or PNG file, as the camera gave it

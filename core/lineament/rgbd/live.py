@@ -32,6 +32,8 @@ GOOD_COVERAGE = 0.85
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
+    """Where one camera sees the head."""
+
     centre_mm: Floats  # of the head, in the camera's frame
     distance_mm: float  # to the eyes
     yaw_deg: float
@@ -39,6 +41,8 @@ class Sighting:
 
 @dataclass(frozen=True, eq=False)
 class Glimpse:
+    """The live view's state at one moment."""
+
     head: Head | None
     sightings: tuple[Sighting | None, ...]  # one for each camera
     coverage: float

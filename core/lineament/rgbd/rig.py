@@ -27,6 +27,8 @@ Moment = tuple[Frame, ...]
 
 @dataclass(eq=False)
 class CameraState:
+    """What one camera's thread has delivered so far."""
+
     feed: Feed
     frame: Frame | None = None  # the newest
     dropped: int = 0

@@ -32,6 +32,8 @@ CFP_YAW_DEG, CFP_PULL_MM_PER_DEG = 82.0, 0.8  # one side's points leave the turn
 
 @dataclass(frozen=True, eq=False)
 class Entry:
+    """One training photograph."""
+
     path: Path
     person: str
     profile_points_px: Floats | None = None  # CFP's 30, by its authors

@@ -14,6 +14,8 @@ LEAST_PEOPLE = 2  # in each of training, validation and test
 
 @dataclass(frozen=True)
 class Division:
+    """Three parts of a data set that share no person."""
+
     training: Dataset
     validation: Dataset
     test: Dataset

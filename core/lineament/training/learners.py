@@ -60,6 +60,8 @@ def train_siamese_systems(
 
 
 class AdapterLearner:
+    """Leaves the network as it is, and fits each system's adapter."""
+
     def __init__(self, recogniser: str, work: Path, progress: Progress) -> None:
         self.recogniser, self.cache = load_recogniser(recogniser, progress), Cache(work / "cache")
 

@@ -42,6 +42,8 @@ CONTRAST_WEIGHT, CONTRAST_SCALE = 0.08, 24.0
 
 @dataclass(frozen=True, eq=False)
 class Lessons:
+    """What a network is tuned on."""
+
     teacher: nn.Sequential  # gives the target for a blend
     pool: Pool
     targets: Tensor  # for each of the pool's photographs
@@ -110,6 +112,7 @@ def _draw(pool: Pool, rng: np.random.Generator) -> tuple[Canvas, tuple[int, int]
 
 
 def random_take(canvas: Canvas, rng: np.random.Generator, is_render: bool = False) -> Rgb:
+    """One crop of the face: now and then clean, and mostly turned, disguised or filmed."""
     canvas = canvas.mirrored() if rng.random() < 0.5 else canvas
     if rng.random() < (CLEAN_RENDER_SHARE if is_render else CLEAN_SHARE):
         return clean_crop(maybe_disguised(canvas, rng), chained(CANVAS_TO_CROP, misalignment(1.0, rng)))

@@ -17,6 +17,8 @@ STAGES: tuple[Stage, ...] = ("study", "enrolment", "scores")
 
 @dataclass(frozen=True)
 class Setup:
+    """The sliders' places."""
+
     person: Person = Person()  # noqa: RUF009  (frozen)
     mugshot: Occasion = CUSTODY
     footage: Footage = Footage()  # noqa: RUF009
@@ -32,6 +34,8 @@ class Setup:
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """The next stage to compute."""
+
     stage: Stage
     setup: Setup
     run: Callable[[Progress], object]  # for a worker

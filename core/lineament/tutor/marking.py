@@ -12,6 +12,8 @@ Z_95 = 1.96
 
 @dataclass(frozen=True)
 class Marks:
+    """The tally of a trainee's answers."""
+
     answered: int
     decided: int  # an inconclusive answer is neither right nor wrong
     right: int

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Odds:
+    """A likelihood ratio, with the prior that it is applied to."""
+
     others: int  # the prior odds are 1 to this
     lr: float  # at least 1
 

@@ -9,6 +9,8 @@ from lineament.tutor.setups import Colour, Footage, Occasion, Person
 
 @dataclass(frozen=True)
 class Level:
+    """How hard the exercises are."""
+
     title: str
     resemblance: float  # the correlation between the shapes of a person and their look-alike
     eye_distance_px: tuple[float, float]  # these two are the ranges of the probes
@@ -25,6 +27,8 @@ LEVELS = {  # a record stores the keys
 
 @dataclass(frozen=True)
 class Plan:
+    """One exercise's truth, and how its two pictures are to be made."""
+
     number: int
     level: str
     same: bool

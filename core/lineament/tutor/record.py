@@ -25,6 +25,8 @@ Number = Annotated[int, msgspec.Meta(ge=1)]
 
 @dataclass(frozen=True)
 class Answer:
+    """A trainee's answer to one exercise, beside the truth."""
+
     number: Number
     level: str
     same: bool  # the truth

@@ -16,6 +16,8 @@ LIST_NAME, SUBJECTS_NAME = "images.csv", "subjects.csv"
 
 @dataclass(frozen=True)
 class Dataset:
+    """Known people's references and probes."""
+
     path: Path
     references: tuple[Sample, ...]
     probes: tuple[Sample, ...]

@@ -52,12 +52,6 @@ def eer(tally: Tally) -> Floats:
     return _crossing(tally.fmr, tally.fnmr)
 
 
-def convex_hull_eer(tally: Tally) -> Floats:
-    """The same on the curve's convex hull, as bob.measure gives it. It is never higher."""
-    corners = pool_adjacent_violators(tally)[1]
-    return _crossing(tally.fmr[corners], tally.fnmr[corners])
-
-
 def fmr_at_fnmr(tally: Tally, rate: float = STRINGENT_RATE) -> Floats:
     return np.asarray(np.min(tally.fmr, -1, where=tally.fnmr <= rate + 1e-12, initial=1))
 

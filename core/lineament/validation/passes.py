@@ -100,6 +100,7 @@ def describe_dataset(recogniser: Recogniser, dataset: Dataset, cache: Cache | No
 def describe_samples(
     recogniser: Recogniser, samples: Sequence[Sample], with_heads: bool, cache: Cache | None, progress: Progress
 ) -> list[Features | None]:
+    """Each sample's features, from the cache where it has them; None where no face is found."""
     activity = "Enrolling the mugshots" if with_heads else "Reading the probes"
     files = [features_file(cache, recogniser, sample, with_heads) if cache else None for sample in samples]
     known = {place: kept for place, file in enumerate(files) if (kept := _recall(Features, file))}

@@ -8,6 +8,8 @@ Box = tuple[float, float, float, float]  # left, top, width, height
 
 @dataclass(frozen=True)
 class Sample:
+    """One image or recording of a known person."""
+
     path: Path
     subject: str
     condition: str = ""  # results are also given for each of these

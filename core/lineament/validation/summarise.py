@@ -73,6 +73,7 @@ def summarise_groups(sheet: Sheet) -> tuple[GroupSummary, ...]:
 
 
 def summarise_likelihood(log10_lrs: Floats, mated: Bools) -> LikelihoodSummary:
+    """Cllr, misleading evidence, and the Tippett and calibration plots. NaN is a withheld LR."""
     counted = np.nan_to_num(log10_lrs)
     tally = Tally.of(counted, mated)
     grid = np.linspace(min(-1, tally.levels[0]) - 0.1, max(1, tally.levels[-1]) + 0.1, TIPPETT_POINTS)

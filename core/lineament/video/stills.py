@@ -21,6 +21,8 @@ MOST_LISTED = 20
 
 @dataclass(frozen=True, eq=False)
 class Still:
+    """One frame, decoded and read as the probe takes it."""
+
     number: int
     sha256: str  # of the decoded frame
     photograph: Photograph

@@ -105,7 +105,7 @@ def test_a_refused_further_photograph_or_system_makes_no_case(sample_images, tmp
     refusals = {
         "wall.png: no face": {"also": [tmp_path / "wall.png"]},
         "at most 12 photographs": {"also": [tmp_path / "wall.png"] * 12},
-        "standard system is not installed.*models fetch": {"recogniser": "standard"},
+        "standard recogniser is not installed.*models fetch": {"recogniser": "standard"},
         "no built-in calibration": {"recogniser": "sface"},
     }
     for cause, options in refusals.items():

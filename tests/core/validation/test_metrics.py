@@ -11,6 +11,12 @@ from lineament.validation.summarise import summarise_likelihood
 scores_of_a_kind = st.lists(st.integers(-5, 5), min_size=1, max_size=30)
 
 
+def convex_hull_eer(tally):
+    """As bob.measure gives it, and so as the published figures are."""
+    corners = metrics.pool_adjacent_violators(tally)[1]
+    return metrics._crossing(tally.fmr[corners], tally.fnmr[corners])
+
+
 def joined(same, different):
     return np.r_[same, different].astype(float), np.r_[np.ones(len(same), bool), np.zeros(len(different), bool)]
 
@@ -19,7 +25,7 @@ def test_bob_s_published_values(shared_data):
     scores, mated = joined(
         *(np.loadtxt(shared_data / f"scores/bob/nonsep-{kind}.txt") for kind in ("positives", "negatives"))
     )
-    assert metrics.convex_hull_eer(Tally.of(scores, mated)) == pytest.approx(0.116364, abs=1e-6)
+    assert convex_hull_eer(Tally.of(scores, mated)) == pytest.approx(0.116364, abs=1e-6)
     assert metrics.cllr(scores / np.log(10), mated) == pytest.approx(3.61833, abs=1e-5)
     assert metrics.cllr_min(Tally.of(scores, mated)) == pytest.approx(0.403062, abs=1e-6)
 
@@ -30,7 +36,7 @@ def test_bssr1(shared_data, matcher, eer, cllr_min):
         shared_data / f"scores/bssr1/face-{matcher}.csv.gz", delimiter=",", skiprows=1, usecols=range(1, 518)
     )
     tally = Tally.of(scores.ravel(), np.eye(517, dtype=bool).ravel())
-    assert metrics.convex_hull_eer(tally) == pytest.approx(eer, abs=1e-6)
+    assert convex_hull_eer(tally) == pytest.approx(eer, abs=1e-6)
     assert metrics.cllr_min(tally) == pytest.approx(cllr_min, abs=1e-6)
 
 
@@ -38,7 +44,7 @@ def test_nfi(shared_data):
     lrs, mated = joined(*(np.loadtxt(shared_data / f"scores/nfi/LLR_{kind}.csv") for kind in ("KM", "KNM")))
     figures = summarise_likelihood(lrs, mated)
     assert (figures.cllr, figures.cllr_min) == pytest.approx((0.648787, 0.474572), abs=1e-6)
-    assert metrics.convex_hull_eer(Tally.of(lrs, mated)) == pytest.approx(0.138332, abs=1e-6)
+    assert convex_hull_eer(Tally.of(lrs, mated)) == pytest.approx(0.138332, abs=1e-6)
 
 
 def test_two_normal_distributions_give_their_theoretical_rates():
@@ -65,6 +71,6 @@ def test_properties(same, different):
     scores, mated = joined(same, different)
     tally = Tally.of(scores, mated)
     assert metrics.auc(tally) == pytest.approx(roc_auc_score(mated, scores))
-    assert metrics.convex_hull_eer(tally) <= metrics.eer(tally) + 1e-9
+    assert convex_hull_eer(tally) <= metrics.eer(tally) + 1e-9
     assert metrics.cllr_min(tally) <= min(1, metrics.cllr(scores, mated)) + 1e-9
     assert metrics.eer(Tally.of(np.exp(scores), mated)) == pytest.approx(metrics.eer(tally))

@@ -65,4 +65,4 @@ def test_the_shipped_result_is_lfw_cctv_s_test_people():
     summary = builtin_validation()
     assert (summary.dataset, summary.split, summary.people, summary.simulated) == ("lfw-cctv", "test", 359, True)
     assert [summary.condition_for(px).name for px in (8, 18, 60)] == ["far", "mid", "near"]
-    assert ValidationSummary.from_dict(summary.to_dict()) == summary
+    assert ValidationSummary.from_json(summary.to_json(), "") == summary

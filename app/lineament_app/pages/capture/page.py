@@ -180,7 +180,9 @@ class CapturePage(Page):
         assert rig
 
         def start(paths: list[Path]) -> None:
-            folder = paths[0] / time.strftime(f"{'Simulated ' * rig.source.simulated}Recording %Y-%m-%d %H.%M.%S")
+            folder = paths[0] / time.strftime(
+                f"{'Simulated Recording' if rig.source.simulated else 'Recording'} %Y-%m-%d %H.%M.%S"
+            )
             self.bench.run(Lane.SAVE, lambda _: rig.start_recording(folder), lambda _: say(f"Recording to {folder}"))
 
         def say(message: str) -> None:

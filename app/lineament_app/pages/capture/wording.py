@@ -16,7 +16,7 @@ def describe(rig: Rig) -> str:
         state = "the cameras are not in step"
     else:
         state = f"{len(rig.cameras)} cameras in step, within {skew_us / 1000:.1f} ms"
-    parts = "Simulated" * rig.source.simulated, rig.source.title, state, "recording" * rig.recording
+    parts = ("Simulated" if rig.source.simulated else "", rig.source.title, state, "recording" if rig.recording else "")
     return "  ·  ".join(filter(None, parts))
 
 

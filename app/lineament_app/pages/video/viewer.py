@@ -87,7 +87,7 @@ class Viewer(QFrame):
         view.placeholder = "This frame is damaged, and cannot be decoded." if shown else "Reading the recording…"
         if shown:
             view.caption = f"Frame {shown.number:,}  ·  {clock(times_s[shown.number])}"
-            view.caption += "  ·  Damaged: partly invented by the decoder" * shown.damaged
+            view.caption += "  ·  Damaged: partly invented by the decoder" if shown.damaged else ""
             view.caption_colour = STAGE_CAUTION if shown.damaged else ON_STAGE
             if search and search.reading.pixel_aspect == shown.reading.pixel_aspect:
                 view.boxes_px = search.boxes_in(shown.number)

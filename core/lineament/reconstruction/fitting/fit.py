@@ -26,6 +26,8 @@ PARALLAX_RANGE_DEG = (12.0, 60.0)
 MOST_PARALLAX_YAW_DEG = 65.0
 ONE_VIEW_SLACKS_MM, SETTLED_NEARNESS = (1.0, 0.5, 0.0, 0.0), 0.6
 SEVERAL_VIEW_SLACKS_MM = (2.0, 1.0, 0.0, 0.0)
+LEAST_REACH_MM, REACH_PER_SLACK = 10, 7  # how far from the head's outline the person's is looked for
+PROFILE_LIKELY_YAW_DEG, PROFILE_PREFERENCE = (52, 58), (1, 2.5)  # the landmarker seldom reads so high short of one
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,7 @@ def is_profile(view: View) -> bool:
 
 
 def fit_head(model: HeadModel, sitting: Sitting, progress: Progress = SILENT) -> Estimate:
+    """Fits to the landmarks first, then adds outlines and parallax with less slack in each round."""
     estimate = place_cameras(model, sitting, np.zeros(model.identity_mm.shape[-1]))
     estimate = solve(model, estimate, landmarks_of(model, sitting, estimate), steps=2)
     several = len(estimate.views) > 1
@@ -72,9 +75,10 @@ def landmarks_of(model: HeadModel, sitting: Sitting, estimate: Estimate) -> list
 
 
 def all_constraints(model: HeadModel, sitting: Sitting, estimate: Estimate, slack_mm: float = 0.0) -> list[Constraint]:
+    """Landmarks, outlines and parallax. `slack_mm` loosens the outlines while the fit is rough."""
     cameras = [view.camera for view in estimate.views]
     shapes_mm = [model.vertices(estimate.identity, view.expression) for view in estimate.views]
-    constraints, reach_mm = landmarks_of(model, sitting, estimate), 10 + 7 * slack_mm
+    constraints, reach_mm = landmarks_of(model, sitting, estimate), LEAST_REACH_MM + REACH_PER_SLACK * slack_mm
     for index, silhouette in enumerate(sitting.silhouettes):
         constraints.append(outline_constraint(shapes_mm[index], cameras[index], silhouette, index, reach_mm, slack_mm))
     if pairs := _parallax_pairs(estimate):
@@ -120,7 +124,7 @@ def _first_view(model: HeadModel, sitting: Sitting, index: int, identity: Floats
                 replace(
                     view,
                     camera=side_on,
-                    expression=0 * view.expression,
+                    expression=np.zeros_like(view.expression),
                     lip_gap_mm=0.0,
                     expected_yaw_deg=pose_of(side_on.rotation).yaw_deg,
                 ),
@@ -134,7 +138,7 @@ def _first_view(model: HeadModel, sitting: Sitting, index: int, identity: Floats
             solve(model, Estimate(identity, (start,)), [*constraints, outline], 2, keep_identity=True).views[0]
         )
     misfits_mm = [outline_misfit_mm(vertices_mm, view, silhouette) for view in views]
-    misfits_mm[0] *= np.interp(abs(face.pose.yaw_deg), [52, 58], [1, 2.5])  # it seldom reads so high short of a profile
+    misfits_mm[0] *= np.interp(abs(face.pose.yaw_deg), PROFILE_LIKELY_YAW_DEG, PROFILE_PREFERENCE)
     return views[int(np.argmin(misfits_mm))]
 
 

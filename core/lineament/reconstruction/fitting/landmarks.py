@@ -36,6 +36,7 @@ def unbiased_landmarks_px(model: HeadModel, face: Face, camera: Camera) -> Float
 
 
 def landmark_constraint(model: HeadModel, face: Face, camera: Camera, view: int) -> Constraint:
+    """Draws the head's landmarks to the photograph's, allowing for the landmarker's usual errors."""
     landmarker, moved = model.landmarker, list(face.moved_landmarks)
     target_px, upright = unbiased_landmarks_px(model, face, camera), to_upright_mm(camera)
     growth = np.hypot(1, face.pose.yaw_deg / TURN_DOUBLING_DEG * np.sqrt(3))

@@ -16,6 +16,10 @@ STEP_MM = 0.5
 SKIN_DEPTH_MM = 3.0  # how far inside the edge to look for skin
 FACE_SD_MM, REST_SD_MM, SOFT_EDGE_SD_MM = 0.55, 2.5, 2.5
 OUTLIER_SD = 2.0
+FOREHEAD_TOP_MM, SIDE_TO_FACE_MM = 45, (-25, -5)  # on the template: a height, and a range of depths
+EDGE_SD_PX = 0.5
+PROTRUDING_TRUST = 0.7  # in an edge that the head sticks out of, whether or not skin lies inside it
+LEAST_NORMALS_COSINE, LEAST_ABOVE_NECK_CUT_MM = 0.6, 14
 
 
 def outline_constraint(
@@ -30,11 +34,12 @@ def outline_constraint(
     rim, outward, gap_mm, sharp = edge_gaps(vertices_mm, camera, silhouette, reach_mm)
     step_px = outward * camera.px_per_mm
     edge_px = camera.project(vertices_mm[rim])[:, :2] + step_px * gap_mm[:, None]
-    on_face = np.interp(template().vertices_mm[rim, 2], [-25, -5], [0, 1]) * (template().vertices_mm[rim, 1] < 45)
-    bare = silhouette.skin_likeness(edge_px - SKIN_DEPTH_MM * step_px) * (template().vertices_mm[rim, 1] < 45)
+    below_hair = template().vertices_mm[rim, 1] < FOREHEAD_TOP_MM
+    on_face = np.interp(template().vertices_mm[rim, 2], SIDE_TO_FACE_MM, [0, 1]) * below_hair
+    bare = silhouette.skin_likeness(edge_px - SKIN_DEPTH_MM * step_px) * below_hair
     sd_mm = np.hypot(REST_SD_MM + on_face * (FACE_SD_MM - REST_SD_MM), (1 - sharp) * SOFT_EDGE_SD_MM)
-    sd_mm = np.hypot(sd_mm, np.hypot(slack_mm, 0.5 / camera.px_per_mm))
-    trust = np.where(gap_mm < 0, np.maximum(bare, 0.7), bare) * silhouette.in_frame(edge_px + 4 * step_px)
+    sd_mm = np.hypot(sd_mm, np.hypot(slack_mm, EDGE_SD_PX / camera.px_per_mm))
+    trust = np.where(gap_mm < 0, np.maximum(bare, PROTRUDING_TRUST), bare) * silhouette.in_frame(edge_px + 4 * step_px)
     weights = (outward * (trust / sd_mm / camera.px_per_mm)[:, None])[:, None]
     return Constraint(Anchors.at(rim), (Sighting(view, edge_px, weights),), OUTLIER_SD)
 
@@ -71,7 +76,7 @@ def outline_vertices(vertices_mm: Floats, camera: Camera) -> tuple[Ints, Floats]
     rim, first = np.unique(corners[np.arange(len(corners)), outermost], return_index=True)
     # The contour's own normal is steadier than a vertex's; where the two disagree, the vertex is in a crease.
     vertex_normal = (vertex_normals(vertices_mm, triangles)[rim] @ camera.rotation[:2].T) * [1, -1]
-    agree = np.einsum("na,na->n", vertex_normal, normals[first]) > 0.6
-    above_cut = above_neck_cut_mm(template().vertices_mm[rim]) > 14
+    agree = np.einsum("na,na->n", vertex_normal, normals[first]) > LEAST_NORMALS_COSINE
+    above_cut = above_neck_cut_mm(template().vertices_mm[rim]) > LEAST_ABOVE_NECK_CUT_MM
     outward = (vertex_normal + normals[first])[agree & above_cut]
     return rim[agree & above_cut], outward / np.linalg.norm(outward, axis=1, keepdims=True)

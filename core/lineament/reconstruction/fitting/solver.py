@@ -17,10 +17,15 @@ EXIF_NEARNESS_SHARE = 0.06  # heads differ in size by about this much
 NEARNESS_RANGE = (0.1, 9.0)
 LEAST_EXPRESSION_SD, SMILE_SD = 0.2, 0.35
 USUAL_SMILE_GAP_MM = 8.0
+LOG_SCALE, NEARNESS = 5, 6  # their places among the camera's terms
+CAMERA_DAMPING = (1, 1, 1, 1e-4, 1e-4, 1, 0)  # precisions that only keep each step solvable
+PROFILE_POSE_SD_DEG = 3.0
 
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """The terms that are fitted for one photograph, and what is known of it beforehand."""
+
     camera: Camera
     expression: Floats
     landmark_error: Floats
@@ -31,6 +36,8 @@ class View:
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
+    """The fit so far: one identity, in standard deviations of the model's modes, and each view."""
+
     identity: Floats
     views: tuple[View, ...]
     information: Floats | None = None  # the inverse covariance of all terms, in the order of `view_columns`
@@ -38,6 +45,8 @@ class Estimate:
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
+    """Where one photograph shows a constraint's points."""
+
     view: int
     target_px: Floats  # points x 2
     weights: Floats  # points x rows x 2: turns a miss in pixels into standard deviations
@@ -65,6 +74,7 @@ def view_columns(model: HeadModel, view: int) -> tuple[Ints, Ints, Ints]:
 def solve(
     model: HeadModel, estimate: Estimate, constraints: Sequence[Constraint], steps: int, *, keep_identity: bool = False
 ) -> Estimate:
+    """Takes Gauss-Newton steps toward the most probable estimate, with outliers weighted down by Cauchy's loss."""
     anchored = [
         HeadModel(
             c.anchors.on(model.mean_mm),
@@ -104,8 +114,8 @@ def moved_camera(camera: Camera, step: Floats) -> Camera:
     return Camera(
         cv2.Rodrigues(step[:3].astype(float))[0] @ camera.rotation,
         camera.centre_px + step[3:5] * camera.px_per_mm,
-        float(camera.px_per_mm * np.exp(step[5])),
-        float(1000 / np.clip(1000 / camera.distance_mm + step[6], *NEARNESS_RANGE)),
+        float(camera.px_per_mm * np.exp(step[LOG_SCALE])),
+        float(1000 / np.clip(1000 / camera.distance_mm + step[NEARNESS], *NEARNESS_RANGE)),
     )
 
 
@@ -125,8 +135,8 @@ def project_with_slopes(camera: Camera, points_mm: Floats) -> tuple[Floats, Floa
     by_camera = np.empty((len(turned), 2, CAMERA_TERMS))
     by_camera[..., :3] = np.cross(turned[:, None], by_turned)
     by_camera[..., 3:5] = np.eye(2) * camera.px_per_mm
-    by_camera[..., 5] = offset_px
-    by_camera[..., 6] = offset_px * gain * turned[:, 2:] / 1000
+    by_camera[..., LOG_SCALE] = offset_px
+    by_camera[..., NEARNESS] = offset_px * gain * turned[:, 2:] / 1000
     return camera.centre_px + offset_px, by_turned @ camera.rotation, by_camera
 
 
@@ -140,7 +150,7 @@ def _linearise(points: HeadModel, estimate: Estimate, constraint: Constraint) ->
         at_px, by_point, by_camera = project_with_slopes(
             camera, neutral_mm + mix(points.expression_mm, view.expression)
         )
-        by_camera[..., -1] *= sighting.perspective_share
+        by_camera[..., NEARNESS] *= sighting.perspective_share
         misses.append(np.einsum("nra,na->nr", sighting.weights, at_px - sighting.target_px))
         by_points.append((sighting.weights @ by_point).astype(np.float32))
         camera_columns, expression_columns, error_columns = view_columns(points, sighting.view)
@@ -176,16 +186,16 @@ def _expression_sd(view: View) -> Floats:
 
 
 def _camera_prior(view: View) -> tuple[Floats, Floats]:
-    precision, departure = np.array([1, 1, 1, 1e-4, 1e-4, 1, 0]), np.zeros(CAMERA_TERMS)
+    precision, departure = np.array(CAMERA_DAMPING), np.zeros(CAMERA_TERMS)
     nearness = 1000 / view.camera.distance_mm
     if view.focal_length_px:
         expected = np.clip(1000 * view.camera.px_per_mm / view.focal_length_px, *NEARNESS_RANGE)
         variance = (EXIF_NEARNESS_SHARE * expected) ** 2
     else:
         expected, variance = USUAL_NEARNESS, NEARNESS_SD**2 + (nearness - USUAL_NEARNESS) ** 2 / 2
-    departure[6], precision[6] = nearness - expected, 1 / variance
+    departure[NEARNESS], precision[NEARNESS] = nearness - expected, 1 / variance
     if view.expected_yaw_deg is not None:
         pose = pose_of(view.camera.rotation)
         departure[:2] = np.radians([pose.pitch_deg, pose.yaw_deg - view.expected_yaw_deg])
-        precision[:2] = np.radians([3.0, 3.0]) ** -2
+        precision[:2] = np.radians(PROFILE_POSE_SD_DEG) ** -2
     return precision, departure

@@ -23,6 +23,7 @@ COLLAR_MM = (18, 32)  # above the neck's cut, where skin comes to be likelier th
 def project_view(
     surface: Surface, pose: Floats, vertices_mm: Floats, pixels: Rgb, size: int, weight_size: int = WEIGHT_TEXELS
 ) -> Projection:
+    """Believes a texel that faces the camera, is not hidden, and lies on the measured surface."""
     sensor, triangles, grid = surface.frame.sensor, template().triangles, texels(weight_size)
     lens, to_colour = sensor.colour.scaled(pixels.shape[1] / sensor.colour.width), sensor.to_colour @ pose
     points_mm = moved(vertices_mm, to_colour)

@@ -45,6 +45,7 @@ def locate_heads(frames: Sequence[Frame], progress: Progress = SILENT) -> list[F
 
 @one_blas_thread()
 def fuse_located(frames: Sequence[Frame], finds: Sequence[Find], progress: Progress = SILENT) -> Capture:
+    """Refines the rough poses together, presses a head onto the surfaces, and textures it."""
     order = np.argsort([abs(angles_of(find.pose).yaw_deg) for find in finds]).tolist()
     frames, finds = [frames[at] for at in order], [finds[at] for at in order]
     progress.report(0, "Bringing the views together")

@@ -20,6 +20,8 @@ SCALP_WEIGHT = 0.08  # hair, ears and the neck say little about where the face i
 
 @dataclass(frozen=True, eq=False)
 class Guide:
+    """The head model, with the samples and weights by which views are placed on it."""
+
     mean_mm: Floats
     normals: Floats
     modes_mm: Floats  # vertices x 3 x modes: identity, size, then expression
@@ -48,15 +50,15 @@ def guide() -> Guide:
     area_mm2 = np.bincount(skin.ravel(), areas_mm2.repeat(3), len(mean_mm)) * _exposed(mean_mm, normals)
     identity_mm = np.dstack([model.identity_mm[..., :IDENTITY_MODES], SIZE_SD * mean_mm])
     return Guide(
-        mean_mm,
-        normals,
-        np.dstack([identity_mm, model.expression_mm]).astype(np.float32),
-        identity_mm.shape[-1],
-        face.astype(np.float32),
-        area_mm2.astype(np.float32),
-        _spread(mean_mm, np.flatnonzero(area_mm2), SPACING_MM),
-        _spread(mean_mm, np.flatnonzero(area_mm2 * (face > 0.3)), COARSE_SPACING_MM),
-        int(mean_mm[:, 2].argmax()),
+        mean_mm=mean_mm,
+        normals=normals,
+        modes_mm=np.dstack([identity_mm, model.expression_mm]).astype(np.float32),
+        identity_count=identity_mm.shape[-1],
+        face=face.astype(np.float32),
+        area_mm2=area_mm2.astype(np.float32),
+        samples=_spread(mean_mm, np.flatnonzero(area_mm2), SPACING_MM),
+        coarse_samples=_spread(mean_mm, np.flatnonzero(area_mm2 * (face > 0.3)), COARSE_SPACING_MM),
+        nose_tip=int(mean_mm[:, 2].argmax()),
     )
 
 

@@ -25,12 +25,15 @@ MODEL_SD_MM, OVERLAP_SD_MM, MIRROR_SD_MM = 1.5, 0.7, 0.5  # of one sample; chose
 WIDE_GAP_DEG = 80.0  # neighbouring views closer than this hold each other without the help of symmetry
 SPACING_MM = 3.0
 EXPRESSION_SD = 1.5
+MOTION_DAMPING = (1e3, 1e3, 1e3, 0.1, 0.1, 0.1)  # of a view's turn in radians and its shift in mm
 LEAST_OVERLAP = 60  # samples
 MIRROR = np.array([-1, 1, 1], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
+    """The views' poses and the head's shape, so far."""
+
     poses: Floats  # views x 4 x 4: from the head's frame to each camera's
     weights: Floats  # of the guide's modes
 
@@ -71,7 +74,7 @@ def refine(surfaces: Sequence[Surface], fit: Fit, reaches_mm: Sequence[float] = 
     stiffness = np.where(np.arange(len(fit.weights)) < model.identity_count, 1.0, EXPRESSION_SD**-2)
     far_apart = np.diff(sorted(angles_of(pose).yaw_deg for pose in fit.poses)).max(initial=0) > WIDE_GAP_DEG
     for reach_mm in reaches_mm:
-        system = np.diag(np.r_[np.tile([1e3, 1e3, 1e3, 0.1, 0.1, 0.1], len(surfaces)), stiffness])
+        system = np.diag(np.r_[np.tile(MOTION_DAMPING, len(surfaces)), stiffness])
         pull = np.r_[np.zeros(count), -stiffness * fit.weights]
         groups = [_model_terms(surfaces, fit, reach_mm)]
         if reach_mm <= PAIRING_FROM_MM and len(surfaces) > 1:
@@ -140,7 +143,7 @@ def _mirror_terms(
             parts.append(Terms(rows, gaps_mm, own.trust * _robust(gaps_mm, reach_mm / 4) / MIRROR_SD_MM**2))
             (x, y, _), (sideways, up, out) = own.points_mm.T / 50, own.normals.T
             asymmetries.append(np.c_[x * up, x * out, x * y * up, x * y * out, y * sideways, y * y * sideways])
-            across_midline += len(gaps_mm) * (first == second)
+            across_midline += len(gaps_mm) if first == second else 0
     if across_midline < LEAST_OVERLAP:  # no view knows where the midline is
         return []
     terms, asymmetry = Terms.joined(parts), np.concatenate(asymmetries)

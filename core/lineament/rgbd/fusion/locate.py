@@ -52,6 +52,8 @@ class NoHead(LineamentError):
 
 @dataclass(frozen=True, eq=False)
 class Find:
+    """A head's rough pose in one depth image."""
+
     pose: Floats  # from the head's frame to the camera's
     fit: float  # the share of the face that lies on the measured surface
 

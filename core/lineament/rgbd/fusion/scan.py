@@ -21,6 +21,8 @@ REDUNDANT = 0.4  # a point is left out if it is trusted less than this share of 
 
 @dataclass(frozen=True, eq=False)
 class Scan:
+    """A mesh of measured points."""
+
     vertices_mm: Floats
     triangles: Ints
     colours: Rgb  # one for each vertex

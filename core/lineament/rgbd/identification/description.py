@@ -31,6 +31,8 @@ SURFACE_HALF_SIZE_MM, UPPER_LIP_MM = (50, 76), -14  # expressions move what lies
 
 @dataclass(frozen=True, eq=False)
 class Description:
+    """What the gallery compares of a face."""
+
     colour: Floats  # the basic network's unit embedding of the face in the unified coordinate system
     geodesics_mm: Floats  # between each pair of 68 landmarks
     surface_mm: Floats  # how the face above the mouth departs from the mean one; not in the paper
@@ -69,5 +71,5 @@ def _mean_surface() -> tuple[Bools, Floats, Floats]:
 
 
 def _embed(crop: np.ndarray) -> Floats:
-    """By the basic system, so that a gallery means the same on every computer."""
+    """By the basic recogniser, so that a gallery means the same on every computer."""
     return unit(load_recogniser(BASIC).embed(crop[None])[0, 0])

@@ -43,6 +43,8 @@ SHARES = Shares()
 
 @dataclass(frozen=True)
 class Candidate:
+    """One enrolled person, and how near the face is to them."""
+
     name: str
     distance: float  # to the person's nearest enrolment
     shape_mm: float  # how far that one's surface lies from the face's, root mean square
@@ -50,6 +52,8 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Identification:
+    """The enrolled people in order, with the limits for calling one of them alike."""
+
     ranking: tuple[Candidate, ...]
     threshold: float
     most_shape_mm: float

@@ -24,6 +24,8 @@ class Feed:
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """Some cameras that film together: real, recorded or simulated."""
+
     title: str
     feeds: tuple[Feed, ...]
     live: bool = False  # what is live can be recorded

@@ -28,6 +28,8 @@ STUDIO_DISTANCE_MM = 1500.0
 
 @dataclass(frozen=True, eq=False)
 class Person:
+    """One person's photographs, at rest and smiling."""
+
     neutral: Sitting  # frontal first
     smiling: Sitting
     weight: float  # evens out the sexes

@@ -34,6 +34,8 @@ STUDIO_REPEATS = 6
 
 @dataclass(frozen=True, eq=False)
 class Example:
+    """A picture with its true head parameters."""
+
     crop: Rgb
     identity: Floats
     expression: Floats
