@@ -28,8 +28,8 @@ def test_fuse_writes_a_mesh_and_adds_to_a_case(take, tmp_path, capsys):
     assert printed.out == f"{out}\n" and "Simulated" in printed.err
     assert len(trimesh.load(out).faces) > 10_000 and main(["verify", str(case)]) == 0
     with Case.open(case) as opened:
-        assert opened.capture_of("R1").simulated
-    assert main(["fuse", str(take), "--out", str(out), "--method", "paper"]) == 0
+        assert opened.exhibits.capture_of("R1").simulated
+    assert main(["fuse", str(take), "--out", str(out), "--method", "paper", "--replace"]) == 0
     for mesh in out, out.with_suffix(".obj"), out.with_suffix(".glb"):
         assert mesh.exists() or main(["fuse", str(take), "--out", str(mesh)]) == 0
         assert b"Simulated: the virtual rig" in mesh.read_bytes()

@@ -28,15 +28,18 @@ from lineament.simulation.clips import write_recording
 from lineament_app import cli
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
-EARLIER = b"%PDF- an earlier result"
+EARLIER = b"an earlier result"
 JOBS = {  # the words, and the files of an earlier run that it would replace
     "compare": ("compare {mugshot} {probe} --case new.lineament --json", []),
     "video": ("compare {mugshot} {recording} --case new.lineament", []),
-    "reconstruct": ("reconstruct {mugshot} --out head.obj", ["head.obj", "head-texture.png", "head-texture.mtl"]),
-    "report": ("report {case} --out report.pdf --key {key}", ["report.pdf"]),
-    "verify": ("verify {case} --recompute --export-log log.csv", ["log.csv"]),
+    "reconstruct": (
+        "reconstruct {mugshot} --out head.obj --replace",
+        ["head.obj", "head-texture.png", "head-texture.mtl"],
+    ),
+    "report": ("report {case} --out report.pdf --key {key}", []),
+    "verify": ("verify {case} --recompute --export-log log.csv --replace", ["log.csv"]),
     "validate": ("validate {dataset} --out .", ["scores.csv", "metrics.csv", "summary.json"]),
-    "fuse": ("fuse {views} --out fused.ply", ["fused.ply"]),
+    "fuse": ("fuse {views} --out fused.ply --replace", ["fused.ply"]),
     "gallery": ("gallery enrol Al {views} --gallery people", []),
 }
 
@@ -78,7 +81,7 @@ def with_earlier_results(job):
 
 def assert_nothing_lost(job):
     assert all(Path(name).read_bytes() == EARLIER for name in JOBS[job][1])
-    assert not [*Path().rglob("*.part"), *Path().rglob("*.enrolment")]
+    assert not [*Path().rglob("*.part"), *Path().rglob("*.enrolment"), *Path().rglob("*.pdf")]
     assert all(check_case(case).passed for case in Path().glob("*.lineament"))
 
 
@@ -109,8 +112,8 @@ def test_ctrl_c_at_every_stage_loses_nothing_and_a_repeat_finishes(job, words, m
     assert all(Path(name).read_bytes() != EARLIER for name in JOBS[job][1])
     if job == "compare":
         with Case.open(Path("new.lineament")) as resumed, Case.open(Path(words("{case}")[0])) as whole:
-            assert len(resumed.exhibits()) == 2
-            assert [made.result for made in resumed.comparisons()] == [whole.comparisons()[0].result]
+            assert len(resumed.exhibits.all()) == 2
+            assert [made.result for made in resumed.results.all()] == [whole.results.all()[0].result]
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -210,7 +213,7 @@ def test_no_command_shows_a_score_before_the_conclusion_that_a_laboratory_requir
     assert cli.main(words("compare {mugshot} {probe} --case new.lineament --json")) == 0
     assert json.loads(capsys.readouterr().out)["scores"] is None
     with Case.open(Path("new.lineament")) as new, Case.open(compared_case) as case:
-        assert new.comparisons() and not (new.scores_seen("C1") or scores_seen(case, "C1"))
+        assert new.results.all() and not (scores_seen(new, "C1") or scores_seen(case, "C1"))
         record_findings(case, Findings("R1", "P1", "Ada Byrne", "examiner", level=0))
     assert cli.main(words("report {case} --out report.pdf")) == 0
 

@@ -210,7 +210,8 @@ def test_the_keyboard_answers_and_marks(examiner):
     assert sheet.mark.hasFocus() and not sheet.mark.isChecked()
 
 
-def test_the_keyboard_moves_a_landmark_as_one_logged_change(examiner):
+def test_the_keyboard_moves_a_landmark_as_one_logged_change(unblinded):
+    examiner = unblinded
     card = examiner.go("Evidence").reference
     before = card.view.face.landmarks_px
     examiner.press(card.landmarks, "Space")

@@ -45,7 +45,8 @@ def test_no_display(compared_case, setting):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="turns off the X server's OpenGL")
-def test_no_opengl_is_said_once_and_the_rest_still_works(examiner, monkeypatch):
+def test_no_opengl_is_said_once_and_the_rest_still_works(unblinded, monkeypatch):
+    examiner = unblinded
     monkeypatch.setenv("QT_XCB_GL_INTEGRATION", "none")
     page = examiner.go("Reconstructions")
     assert examiner.window.banner.text == rendering.NO_OPENGL
@@ -55,7 +56,8 @@ def test_no_opengl_is_said_once_and_the_rest_still_works(examiner, monkeypatch):
     assert examiner.window.banner.text == ""
 
 
-def test_a_renderer_that_dies_is_replaced(examiner):
+def test_a_renderer_that_dies_is_replaced(unblinded):
+    examiner = unblinded
     page = examiner.go("Reconstructions")
     first, before = examiner.bench.rendering.process, page.grid.views["landmark"].image
     first.kill()

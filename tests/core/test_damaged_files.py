@@ -119,10 +119,8 @@ def test_data_set_lists(tmp_path):
 
 def test_calibrations(made_up, tmp_path):
     sound = replace(builtin_calibration(), validation=made_up.validation()).to_dict()
-    measures = Measures(*np.array([[30, 0.6, 0.5, 0, 9, 9, 0, 0, 0, 1.0]]).T)
-    pair = Pairs(
-        np.full((1, 1, 5), 0.6), np.full((1, 1), 0.5), np.zeros((1, 1), bool), np.ones((1, 1)), *[measures] * 2
-    )
+    measures = Measures(*np.array([[30, 9, 9, 9, 9, 0, 0.7, 0, 1, 1]]).T)
+    pair = Pairs(np.full((1, 1, 5), 0.6), np.zeros((1, 1), bool), np.ones((1, 1)), *[measures] * 2)
 
     def attempt(rng):
         damaged = with_damaged_value(sound, rng)
@@ -159,10 +157,10 @@ def test_a_case_s_records_under_a_chain_that_was_made_to_fit(case, tmp_path):
             database.execute("UPDATE head SET hash = ?", (previous,))
         verify_file(path)
         with Case.open(path, read_only=True) as damaged:
-            assert damaged.details and damaged.comparisons()
-            for exhibit in damaged.exhibits():
-                assert damaged.chosen_face(exhibit.label) is None or damaged.photograph(exhibit.label)
-                damaged.reconstructions(exhibit.label)
+            assert damaged.details and damaged.results.all()
+            for exhibit in damaged.exhibits.all():
+                assert damaged.faces.chosen(exhibit.label) is None or damaged.exhibits.photograph(exhibit.label)
+                damaged.heads.fitted_to(damaged.faces.entries(exhibit.label))
 
     survives(60, attempt)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lineament.base.arrays import Rgb
-from lineament.face.candidates import Candidate, examine, looked_at_again
+from lineament.face.candidates import DOUBTFUL_ERROR_PX, Candidate, examine, looked_at_again
 from lineament.face.detector import Proposal, distinct, finer_scales, overlap, tiled_proposals, whole_image_proposals
 from lineament.progress import SILENT, Progress
 
@@ -14,6 +14,7 @@ LEAST_SIDE_PX = 16.0  # of the box around a face with 7 px between the eyes
 # The evidence that a face needs, where it is a tenth as wide as the image. An image has room for few large false
 # alarms and for many small ones, so each doubling of that share lowers it.
 LEAST_LOG_ODDS, LOG_ODDS_PER_DOUBLING, LEAST_SHARE = 3.0, 1.5, 0.04
+AMPLE_SIDE_PX = 120.0  # no such allowance for one this large that the aligner doubts: mostly the back of a head
 FURTHER_FACE_LOG_ODDS = 2.5  # more, for a face beside the likeliest: most pictures of a person show one
 ON_A_HEAD_LOG_ODDS, HEAD_SIDES = 5.0, 1.25  # more again this near a likelier face, where ears and hair are
 SURE_LOG_ODDS = 5.0  # short of this, the image is searched at other rolls too
@@ -39,6 +40,8 @@ def margin(pixels: Rgb, candidate: Candidate, likelier: Sequence[Proposal] = ())
     place = candidate.place
     share = max(candidate.proposal.side_px / max(pixels.shape[:2]), LEAST_SHARE)
     needed = LEAST_LOG_ODDS - LOG_ODDS_PER_DOUBLING * np.log2(10 * share)
+    if candidate.proposal.side_px > AMPLE_SIDE_PX and candidate.sighting.error_px > DOUBTFUL_ERROR_PX:
+        needed = max(needed, LEAST_LOG_ODDS)
     needed += OTHER_ROLL_LOG_ODDS * (np.cos(place.roll_rad) < 0.3)
     if likelier:
         needed = max(needed, LEAST_LOG_ODDS) + FURTHER_FACE_LOG_ODDS

@@ -41,7 +41,7 @@ def test_a_case_holds_the_result_that_compare_gives(compared, sample_images):
 
 def test_a_repeat_uses_the_stored_exhibits_and_heads_and_agrees(compared, copy, sample_images):
     first, again = compared[1], compare_files(copy, *sample_images)
-    assert (again.label, again.reference, again.probe, again.heads.entries) == ("C2", "R1", "P1", first.head_entries)
+    assert (again.label, again.reference, again.probe, again.head_entries) == ("C2", "R1", "P1", first.head_entries)
     assert again.result.scores == pytest.approx(first.result.scores, abs=1e-4)
 
 

@@ -16,7 +16,7 @@ from lineament.rgbd.identification import description
 from lineament.rgbd.identification.description import Description
 from lineament.rgbd.identification.gallery import Gallery
 from lineament.rgbd.identification.geodesics import LANDMARKS_68, geodesics_mm
-from lineament.rgbd.identification.ranking import identify
+from lineament.rgbd.identification.ranking import USUAL_COLOUR, identify
 from lineament.rgbd.identification.ucs import NOSE_TIP, unified_coordinates
 
 FRONT, SIDES = (0, -45, 45), (-30, 30)
@@ -45,7 +45,7 @@ def test_geodesics_on_a_cylinder_are_its_unrolled_distances():
 
 
 def face(colour, shape_mm=0.0):
-    return Description(np.r_[colour, np.zeros(127)], np.zeros(10), np.full(10, shape_mm), 50.0)
+    return Description(np.r_[colour * USUAL_COLOUR * 4 / 3, np.zeros(127)], np.zeros(10), np.full(10, shape_mm), 50.0)
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 70])

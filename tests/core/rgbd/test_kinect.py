@@ -5,7 +5,8 @@ import pytest
 from lineament.errors import LineamentError
 from lineament.rgbd.fusion.fuse import fuse
 from lineament.rgbd.rig import Rig
-from lineament.rgbd.sources import checks, kinect
+from lineament.rgbd.sources import kinect
+from lineament.rgbd.sources.diagnosis import kinect_findings
 from lineament.rgbd.sources.files import read_views
 from lineament.rgbd.sources.kinect import open_kinects
 
@@ -140,18 +141,18 @@ def test_doctor_finds_each_usual_fault(k4a, tmp_path, monkeypatch):
     write(tmp_path / "etc/udev/rules.d/99-k4a.rules")
     write(tmp_path / "sys/module/usbcore/parameters/usbfs_memory_mb", "0")  # no limit
     plug_into(tmp_path, "first", "2-1")
-    assert {state for state, _ in checks.kinect_findings("llvmpipe (LLVM 15.0.6), 4.5 (Core)").values()} == {"ok"}
+    assert {state for state, _ in kinect_findings("llvmpipe (LLVM 15.0.6), 4.5 (Core)").values()} == {"ok"}
 
     (tmp_path / "etc/udev/rules.d/99-k4a.rules").unlink()
     write(tmp_path / "sys/module/usbcore/parameters/usbfs_memory_mb", "16")
     plug_into(tmp_path, "second", "2-2", "0x1b21")
-    faults = " ".join(text for state, text in checks.kinect_findings("Old card, 3.3").values() if state == "FAULT")
+    faults = " ".join(text for state, text in kinect_findings("Old card, 3.3").values() if state == "FAULT")
     assert all(words in faults for words in ("usbfs_memory_mb", "ASMedia controller", "99-k4a", "version 3.3"))
     plug_into(tmp_path, "second", "2-3")
     monkeypatch.delenv("DISPLAY")
-    findings = checks.kinect_findings()
+    findings = kinect_findings()
     assert "2 cameras share" in findings["USB ports"][1] and "no display" in findings["Depth"][1]
 
 
 def test_doctor_finds_no_fault_where_there_is_no_rig(k4a):
-    assert "FAULT" not in {state for state, _ in checks.kinect_findings().values()}
+    assert "FAULT" not in {state for state, _ in kinect_findings().values()}

@@ -9,6 +9,7 @@ from lineament.recognition.elub import elub
 from lineament.recognition.fusion import FUSION_RULES, Fusion
 from lineament.recognition.measures import Measures, Pairs
 from lineament.recognition.misleading import error_rate_sentence
+from lineament.recognition.result import SCORING_VERSION
 from lineament.training.bands import quality_bands
 from lineament.training.likelihood import Trial, cross_validated, fit_calibration, limits_of
 from lineament.validation.summarise import summarise_likelihood
@@ -36,7 +37,8 @@ def made_up_trial(seed, separation=3.0):
 
 
 def blank(trial, rule="average"):
-    return Calibration("made up", "made-up", True, 120, "basic", {}, Fusion(rule), {}, 0, (0, 0), limits_of([trial]))
+    fields = "made up", "made-up", True, 120, "basic", {}, Fusion(rule), {}, 0, (0, 0), limits_of([trial])
+    return Calibration(*fields, scoring_version=SCORING_VERSION)
 
 
 def with_information(pairs, information):

@@ -24,7 +24,7 @@ UNREADABLE = {
     "no answers": (b'{"format": 1}', "answers"),
     "unknown verdict": (FORMAT_1.replace(b"inconclusive", b"maybe"), "maybe"),
     "impossible confidence": (FORMAT_1.replace(b"95", b"950"), "confidence_percent"),
-    "later": (b'{"format": 2, "sessions": []}', "later version"),
+    "later": (b'{"format": 2, "sessions": []}', "a newer Lineament"),
 }
 
 

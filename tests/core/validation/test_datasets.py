@@ -65,7 +65,7 @@ def test_a_list_as_a_spreadsheet_saves_it(tmp_path):
         ("path,subject,role,x,y,width,height\na.jpg,1,probe,1,1,0,3", "above zero"),
         ("path;subject;role;x;y;width;height\na.jpg;1;probe;1,410;1;2;3", "Here it is '1,410'"),
         ("path;subject;role;x;y;width;height\na.jpg;1;probe;1.410;1;2;3", "'1.410' could be 1410 or a fraction"),
-        ("path,subject,role\na.jpg,1,gallery", "reference or probe"),
+        ("path,subject,role\na.jpg,1,gallery", "reference, further or probe"),
         ("path,subject,role\nz.jpg,1,probe", "there is no file"),
         ("path,subject,role\na.jpg,1,probe\na.jpg,1,reference", "more than once"),
         ("path,subject,role,split\na.jpg,1,probe,train\nb.jpg,1,reference,test", "two splits"),

@@ -143,15 +143,13 @@ def large(files, tmp_path):
     return tmp_path / "large.mp4"
 
 
-def test_a_cancelled_copy_leaves_nothing_and_a_whole_one_raises_the_format(large, tmp_path):
+def test_a_cancelled_copy_leaves_nothing_and_a_whole_one_reads_back(large, tmp_path):
     progress = Progress(lambda _, activity: "Copying" in activity and progress.cancelled.set())
     with Case.create(tmp_path / "a.lineament") as case:
         with pytest.raises(Cancelled):
             add_recording(case, large, progress=progress)
         assert (case.exhibits.all(), query(case.path, "SELECT * FROM blobs")) == ([], [])
-        assert query(case.path, "PRAGMA user_version") == [(1,)]
         assert add_recording(case, large).label == add_recording(case, large).label == "V1"
-        assert query(case.path, "PRAGMA user_version") == [(2,)]
         with case.recordings.open("V1") as file:
             file.seek(PART_BYTES - 5)
             assert file.read(10) == large.read_bytes()[PART_BYTES - 5 : PART_BYTES + 5]

@@ -41,7 +41,7 @@ class Recording:
             colour, depth = _tracks(self.path, container)
             if from_us is not None:
                 container.seek(max(from_us - self.offset_us - 500_000, 0))
-            shape, waiting = (depth.height, depth.width), {}
+            shape, waiting = (depth.codec_context.height, depth.codec_context.width), {}
             for packet in container.demux(colour, depth):
                 is_depth = packet.stream is depth
                 if packet.pts is None or packet.is_corrupt or (is_depth and packet.size != 2 * shape[0] * shape[1]):
@@ -72,8 +72,8 @@ def read_recording(path: Path) -> Recording:
         sensor = kinect_sensor(
             tags.get("K4A_DEVICE_SERIAL_NUMBER", path.stem),
             attached[0].rstrip(b"\0").decode(errors="replace"),
-            (depth.width, depth.height),
-            (colour.width, colour.height),
+            (depth.codec_context.width, depth.codec_context.height),
+            (colour.codec_context.width, colour.codec_context.height),
             SIMULATED_TAG in tags,
         )
         start_us, delay_us, depth_delay_us = (
