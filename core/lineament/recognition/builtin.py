@@ -15,14 +15,13 @@ from lineament.recognition.cohort import Cohort
 from lineament.recognition.exporting import as_onnx
 from lineament.recognition.networks import CLEAN_LENGTH, as_input, mobilefacenet, student
 from lineament.recognition.recogniser import Adapters, Likeness, Network, Recogniser
-from lineament.recognition.recognisers import BASIC, STANDARD, STANDARD_MODEL, require_standard
+from lineament.recognition.recognisers import STANDARD, STANDARD_MODEL, require_standard
 from lineament.recognition.weights import SHIPPED, hashes_with, load_into, read_tensors
 
 VIEW_SHARE = 0.6  # chosen on frmdb; from 0.4 to 0.7 the error is much the same
-LIKENESS = {
-    STANDARD: Likeness({30.0: 0.2, 70.0: 0.05}, least_score_to_join=0.8, least_information=0.5),
-    BASIC: Likeness({30.0: 0.2, 70.0: 0.05}, least_score_to_join=0.8, least_information=0.5),
-}
+# Measured on calibration people, and much the same for both networks. Under 1 in 100 of one person's sharp photographs
+# in CFP fall below the cosines. Strangers' probes in lfw-cctv score up to 0.73, and invented ones in one mask 0.79.
+LIKENESS = Likeness({30.0: 0.2, 70.0: 0.08}, least_score_to_join=0.85, least_information=0.5)
 
 
 def network_file(folder: Path, recogniser: str) -> Path:
@@ -58,7 +57,7 @@ def read_builtin(recogniser: str, folder: Path, full_name: str) -> Recogniser:
         by_cosine=True,
         cohort=cohort,
         length_is_information=True,
-        likeness=LIKENESS[recogniser],
+        likeness=LIKENESS,
     )
 
 
