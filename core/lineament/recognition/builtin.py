@@ -15,13 +15,15 @@ from lineament.recognition.cohort import Cohort
 from lineament.recognition.exporting import as_onnx
 from lineament.recognition.networks import CLEAN_LENGTH, as_input, mobilefacenet, student
 from lineament.recognition.recogniser import Adapters, Likeness, Network, Recogniser
-from lineament.recognition.recognisers import STANDARD, STANDARD_MODEL, require_standard
+from lineament.recognition.recognisers import BASIC, STANDARD, STANDARD_MODEL, require_standard
 from lineament.recognition.weights import SHIPPED, hashes_with, load_into, read_tensors
 
 VIEW_SHARE = 0.6  # chosen on frmdb; from 0.4 to 0.7 the error is much the same
 # Measured on calibration people, and much the same for both networks. Under 1 in 100 of one person's sharp photographs
 # in CFP fall below the cosines. Strangers' probes in lfw-cctv score up to 0.73, and invented ones in one mask 0.79.
 LIKENESS = Likeness({30.0: 0.2, 70.0: 0.08}, least_score_to_join=0.85, least_information=0.5)
+# A cohort's two discounts. They even out FairFace's groups, and its calibration people in one mask, at little cost.
+DISCOUNTS = {STANDARD: (1.25, 0.0), BASIC: (0.5, 1.5)}
 
 
 def network_file(folder: Path, recogniser: str) -> Path:
@@ -44,9 +46,8 @@ def _shipped(recogniser: str) -> Recogniser:
 
 def read_builtin(recogniser: str, folder: Path, full_name: str) -> Recogniser:
     network = read_network(recogniser, folder)
-    cohort = Cohort(
-        **{key: values.float().numpy() for key, values in read_tensors(cohort_file(folder, recogniser)).items()}
-    )
+    averages = read_tensors(cohort_file(folder, recogniser))["averages"].float().numpy()
+    cohort = Cohort(averages, *DISCOUNTS[recogniser])
     published = [model_file(STANDARD_MODEL)] if recogniser == STANDARD else []
     hashes = hashes_with(*published, network_file(folder, recogniser), cohort_file(folder, recogniser))
     return Recogniser(

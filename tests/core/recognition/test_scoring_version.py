@@ -22,8 +22,8 @@ from lineament.simulation.studio import photograph_person
 PROBES = (1, Pose(10, 5), 130), (1, Pose(-70, 30), 170), (2, Pose(35, 15), 80)  # the person, the pose, the size in px
 PINNED = {  # by version and system: each probe's baseline score, fused score and information
     2: {
-        "basic": [[0.9389, 0.9402, 0.68], [0.7276, 0.7452, 0.41], [0.7499, 0.7619, 0.58]],
-        "standard": [[0.9486, 0.9496, 0.78], [0.7155, 0.7361, 0.48], [0.769, 0.7822, 0.66]],
+        "basic": [[0.9201, 0.9211, 0.68], [0.7116, 0.7253, 0.41], [0.7436, 0.7527, 0.58]],
+        "standard": [[0.9116, 0.9125, 0.78], [0.6766, 0.6954, 0.48], [0.7407, 0.7532, 0.66]],
     },
 }
 
