@@ -14,6 +14,7 @@ from product_features import PASSPHRASE
 from lineament.base.pose import Pose
 from lineament.case.case import Case
 from lineament.casework.files import compare_files
+from lineament.casework.sightings import note_scores_seen
 from lineament.head.camera import Camera, rotation_of
 from lineament.head.render import Light
 from lineament.report.export import export_report
@@ -102,14 +103,14 @@ def case(folder, scale):
     )
     pixels = np.array(Image.open(probe))
     with Case.open(folder / "a.lineament") as opened:
-        stored = {"validation": opened.validation_of(first), "calibration": None, "models": first.models}
+        stored = {"validation": opened.results.validation_of(first), "calibration": None, "models": first.models}
         for number in range(20 * scale - 2):
             pixels[:16, :16] = number
             Image.fromarray(pixels).save(probe, quality=80)
-            label = opened.add_exhibit(probe, "probe").label
-            opened.choose_face(label, opened.chosen_face("P1").face)
-            faces = first.reference_face_entries, opened.face_entries(label)
-            opened.mark_scores_seen(opened.add_comparison(first.result, *faces, first.head_entries, **stored).label)
+            label = opened.exhibits.add(probe, "probe").label
+            opened.faces.choose(label, opened.faces.chosen("P1").face)
+            faces = first.reference_face_entries, opened.faces.entries(label)
+            note_scores_seen(opened, opened.results.add(first.result, *faces, first.head_entries, **stored).label)
 
 
 def reported_case(folder, scale):

@@ -76,8 +76,9 @@ class ReconstructionsPage(Page):
             view.annotate(
                 *(f"Landmark misfit {head.landmark_error_mm:.1f} mm", head.poor_fit or "") if head else ("", "")
             )
-        reasons = dict.fromkeys(head.poor_fit for head in heads.values() if head.poor_fit)
-        self.notice.say(" ".join(reasons), "caution")
+        poor = [head for head in heads.values() if head.poor_fit]
+        worst = max(poor, key=lambda head: head.landmark_error_mm, default=None)
+        self.notice.say((worst and worst.poor_fit) or "", "caution")  # each view's badge has its own reason
         for method, action in zip(METHODS, self.export.menu().actions(), strict=True):
             action.setEnabled(method in heads)
         self.export.setEnabled(bool(heads))

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from lineament.base.spreadsheets import csv_bytes
+from lineament.base.text import capitalised
 from lineament.recognition.result import SCORE_NAMES, SYSTEMS
 from lineament.recognition.summary import (
     METRIC_TITLES,
@@ -49,7 +50,7 @@ class Figures(QWidget):
         ]
         self.tables["likelihood"].fill(LR_HEADERS, [_likelihood("These probes", part.likelihood), *groups])
         strangers = [
-            (group.name.capitalize(), str(group.people), *map(percent, (group.from_10, group.from_100, group.withheld)))
+            (capitalised(group.name), str(group.people), *map(percent, (group.from_10, group.from_100, group.withheld)))
             for group in summary.strangers
         ]
         self.tables["groups"].fill(("Group", "People", "LR ≥ 10", "LR ≥ 100", "Withheld"), strangers)

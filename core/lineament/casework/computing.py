@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
-from lineament.base.files import file_sha256
 from lineament.case.case import Case
 from lineament.case.codec import Blob
 from lineament.case.contents import Comparison
@@ -14,17 +13,15 @@ from lineament.casework.standing import recogniser_of
 from lineament.comparison import calibrated_recogniser
 from lineament.errors import LineamentError
 from lineament.face.face import Portrait
-from lineament.models.store import model_hashes
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration, builtin_calibration
 from lineament.recognition.recognisers import BUILTIN
+from lineament.recognition.weights import common_hashes
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.reconstruction.registry import METHODS
 from lineament.reconstruction.result import Reconstruction
 from lineament.video.reading import notes_on
-from lineament_resources import RESOURCES
 
-LEARNED_SUFFIXES = {".npz", ".safetensors", ".onnx"}
 OnHead = Callable[[], object]  # called as each head is ready in the case
 
 
@@ -58,7 +55,7 @@ def compare_pairs(
             calibration = calibration_in(case, chosen, len(probe_faces))
             step = progress.part(len(made) / len(pairs), (len(made) + 1) / len(pairs))
             result = reference.compare(probe_at(case, probe_faces), calibration, step)
-            heads, models = case.heads.entries(faces, installed_hashes()), installed_hashes()
+            heads, models = case.heads.entries(faces, common_hashes()), common_hashes()
             stored = case.results.add(
                 result, faces, probe_faces, heads, validation=calibration.validation, calibration=chosen, models=models
             )
@@ -94,21 +91,15 @@ def probe_at(case: Case, faces: Sequence[int]) -> Probe:
 
 
 @cache
-def installed_hashes() -> dict[str, str]:
-    """The SHA-256 of every downloaded model and every learned file that ships."""
-    learned = sorted(path for path in RESOURCES.rglob("*") if path.suffix in LEARNED_SUFFIXES)
-    return model_hashes() | {path.relative_to(RESOURCES).as_posix(): file_sha256(path) for path in learned}
-
-
 def _kept_heads(case: Case, faces: tuple[int, ...], on_head: OnHead) -> HeadMaker:
     """Gives the heads that the case holds, and makes and stores the others."""
 
     def heads(portraits: Sequence[Portrait], progress: Progress) -> Iterator[Reconstruction]:
-        stored = case.heads.entries(faces, installed_hashes())
+        stored = case.heads.entries(faces, common_hashes())
         yield from map(case.heads.at, stored.values())
         if missing := [method for method in METHODS if method not in stored]:
             for head in reconstruct_each(portraits, missing, progress):
-                case.heads.add(head, faces, installed_hashes())
+                case.heads.add(head, faces, common_hashes())
                 on_head()
                 yield head
 

@@ -9,7 +9,7 @@ from lineament.case.actions import COMPARISON_MADE
 from lineament.case.case import Case
 from lineament.case.contents import Comparison
 from lineament.casework.comparing import fresh_heads
-from lineament.casework.computing import calibration_in, installed_hashes, probe_at, reference_at
+from lineament.casework.computing import calibration_in, probe_at, reference_at
 from lineament.progress import SILENT, Progress
 from lineament.recognition.result import ComparisonResult
 
@@ -67,5 +67,5 @@ def recompute_case(case: Case, progress: Progress = SILENT) -> Iterator[Repeat]:
 def _changed_parts(case: Case, comparison: Comparison, result: ComparisonResult) -> tuple[str, ...]:
     entry = case.log.latest(COMPARISON_MADE, comparison.label)
     before = {"Lineament's version": entry and entry.software, **comparison.models, **comparison.result.hashes}
-    after = {"Lineament's version": __version__, **installed_hashes(), **result.hashes}
+    after = {"Lineament's version": __version__, **result.hashes}
     return tuple(name for name in before if before[name] != after.get(name))

@@ -4,7 +4,7 @@ It works where the landmarker fails: on profiles, bowed heads, and tiny, dark or
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +36,7 @@ class Sighting:
     error_px: float  # what it expects of its points, in the crop's pixels
     log_odds: float  # that an upright face is there
 
-    @property
+    @cached_property
     def to_crop(self) -> Floats:
         return fit_similarity(self.points_px)
 

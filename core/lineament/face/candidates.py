@@ -1,6 +1,7 @@
 """Weighs whether a proposal is a face, by the detector and the aligner together."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import logit
@@ -27,11 +28,11 @@ class Candidate:
     proposal: Proposal
     sighting: Sighting
 
-    @property
+    @cached_property
     def log_odds(self) -> float:
         return self.sighting.log_odds + DETECTOR_WEIGHT * float(logit(self.proposal.score))
 
-    @property
+    @cached_property
     def place(self) -> Proposal:
         """The box, where the aligner puts it."""
         return place_of(self.sighting, self.proposal.score)

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 from reportlab.platypus import CondPageBreak, KeepTogether
 
-from lineament.base.text import counted
+from lineament.base.text import capitalised, counted
 from lineament.recognition.result import SCORE_TITLES
 from lineament.recognition.summary import METRIC_TITLES, Estimate, LikelihoodSummary, ValidationSummary
 from lineament.report.dossier import Benchmark, Dossier
@@ -120,7 +120,7 @@ def _groups(validation: ValidationSummary) -> Story:
 
 def _strangers(validation: ValidationSummary) -> Story:
     rows = [
-        (group.name.capitalize(), str(group.people), *map(percent, (group.from_10, group.from_100, group.withheld)))
+        (capitalised(group.name), str(group.people), *map(percent, (group.from_10, group.from_100, group.withheld)))
         for group in validation.strangers
     ]
     header = "Different people of one group", "People", "LR 10 or more", "LR 100 or more", "No LR given"
