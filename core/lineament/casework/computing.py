@@ -13,10 +13,10 @@ from lineament.casework.standing import recogniser_of
 from lineament.comparison import calibrated_recogniser
 from lineament.errors import LineamentError
 from lineament.face.face import Portrait
+from lineament.models.hashes import common_hashes
 from lineament.progress import SILENT, Progress
 from lineament.recognition.calibration import Calibration, builtin_calibration
 from lineament.recognition.recognisers import BUILTIN
-from lineament.recognition.weights import common_hashes
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.reconstruction.registry import METHODS
 from lineament.reconstruction.result import Reconstruction

@@ -1,6 +1,5 @@
 """Weight files: read as plain tensors, and identified by their hashes."""
 
-from functools import cache
 from pathlib import Path
 
 from safetensors import SafetensorError
@@ -9,7 +8,7 @@ from torch import Tensor, nn
 
 from lineament.base.files import file_sha256, write_whole
 from lineament.errors import LineamentError
-from lineament.models.store import model_hashes
+from lineament.models.hashes import common_hashes
 from lineament_resources import RESOURCES
 
 SHIPPED = RESOURCES / "recognition"
@@ -35,10 +34,3 @@ def load_into(network: nn.Module, tensors: dict[str, Tensor], path: Path) -> Non
 
 def hashes_with(*paths: Path) -> dict[str, str]:
     return common_hashes() | {path.name: file_sha256(path) for path in paths}
-
-
-@cache
-def common_hashes() -> dict[str, str]:
-    """Of the files that every recogniser's scores depend on: the face finder's and the reconstructions'."""
-    learned = [path for pattern in ("*.npz", "*.safetensors", "*.onnx") for path in sorted(RESOURCES.glob(pattern))]
-    return model_hashes() | {path.name: file_sha256(path) for path in learned}

@@ -18,6 +18,7 @@ from lineament.evidence.images import is_recording, read_image_file, read_photog
 from lineament.face.face import Portrait
 from lineament.face.finder import central_face
 from lineament.face.poses import further_portraits
+from lineament.models.hashes import common_hashes
 from lineament.progress import SILENT, Progress
 from lineament.recognition.crops import Crops, crops_of
 from lineament.recognition.features import Features, describe
@@ -25,7 +26,6 @@ from lineament.recognition.loading import load_recogniser
 from lineament.recognition.recogniser import Recogniser
 from lineament.recognition.recognisers import BASIC
 from lineament.recognition.result import SCORING_VERSION
-from lineament.recognition.weights import common_hashes
 from lineament.reconstruction.methods import reconstruct_each
 from lineament.validation.datasets import Dataset, Sample
 from lineament.video.search import search_video

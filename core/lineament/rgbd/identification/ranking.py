@@ -12,7 +12,7 @@ from lineament.rgbd.identification.description import Description
 # These figures come from the virtual rig, filming people with the skins of London's train split.
 # How far apart two different people usually are; for geometry, as a root mean square.
 USUAL_COLOUR, USUAL_GEODESIC_MM, USUAL_SURFACE_MM, USUAL_UNIT_MM = 1.3, 8.3, 2.4, 51.0
-THRESHOLD, THRESHOLD_PEOPLE = 0.66, 40  # about 1 stranger in 100 comes this near to one of so many people
+THRESHOLD, THRESHOLD_PEOPLE = 0.66, 40  # at most 1 stranger in 100 comes this near to one of so many people
 THRESHOLD_PER_DECADE = 0.06  # a gallery ten times the size gives a stranger ten times the chances
 MOST_SHAPE_MM = 0.9  # look-alikes pass by colour, so the shape must agree by itself too
 DOUBTFUL_SHAPE = 1.5  # up to this many times that, an expression or a poor view could be the cause
