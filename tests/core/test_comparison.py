@@ -193,7 +193,7 @@ def test_two_women_whom_the_first_version_gave_5000_get_a_weak_ratio(shared_data
     if system == "standard":
         request.getfixturevalue("standard")
     images = (next((shared_data / "london-cctv").glob(f"*/{name}.jpg")) for name in ("126_frontal", "062_cam1_3"))
-    assert lineament.compare(*images, recogniser=system).log10_lr < np.log10(15)
+    assert lineament.compare(*images, recogniser=system).log10_lr < 1
 
 
 def test_dark_skin_or_a_dark_picture_withholds_nothing(enrolment, probe):

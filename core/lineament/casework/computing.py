@@ -1,7 +1,6 @@
 """Reconstructs and compares a case's exhibits, and records the results."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from itertools import groupby
 
 from lineament.case.case import Case
@@ -90,7 +89,6 @@ def probe_at(case: Case, faces: Sequence[int]) -> Probe:
     return Probe(portraits, tuple(origin.frame for origin in origins), tuple(notes))
 
 
-@cache
 def _kept_heads(case: Case, faces: tuple[int, ...], on_head: OnHead) -> HeadMaker:
     """Gives the heads that the case holds, and makes and stores the others."""
 
